@@ -15,7 +15,7 @@ from fontTools.ttLib import TTFont
 from fontTools.varLib.instancer import instantiateVariableFont
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-FONTS = Path("scripts/lectorium/theme/common/assets/lectorium")
+FONTS = Path("scripts/lectorium/formats/web/static/assets/lectorium")
 
 STIX = ("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf")
 DEJAVU = ("ziafont", "ziafont/fonts/DejaVuSans.ttf")  # what matplotlib measures its labels in

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from lectorium.store import lock
+from lectorium.cache.store import lock
 from tests.courses import ROOT, Course
 
 settings.register_profile(

@@ -1,3 +1,3 @@
-from lectorium.cli import main
+from lectorium.cli.main import main
 
 main()

@@ -15,8 +15,8 @@ from xml.etree import ElementTree
 import matplotlib.pyplot as plt
 import numpy as np
 
+from lectorium.core.settings import Settings
 from lectorium.read.page import read_page
-from lectorium.settings import Settings
 
 
 def cells_of(root, path):

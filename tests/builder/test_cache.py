@@ -13,7 +13,7 @@ from contextlib import closing
 
 import pytest
 
-from lectorium import environment
+from lectorium.cache import environment
 from tests.courses import CONFIG, Course, cell, files_under, wait_until
 
 INPUTS = (

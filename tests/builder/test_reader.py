@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lectorium.read.model import Value
+from lectorium.core.page import Value
+from lectorium.core.program import program_of
+from lectorium.core.settings import Settings
+from lectorium.kernel.values import format_value
 from lectorium.read.page import read_page
-from lectorium.run.program import program_of
-from lectorium.run.values import format_value
-from lectorium.settings import Settings
 from tests.courses import cell
 
 NOWHERE = Settings(root=Path(__file__).parent, docs=Path(__file__).parent)

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lectorium.render.maths import typeset
-from lectorium.render.screen import for_screen
+from lectorium.compose.maths import typeset
+from lectorium.formats.web.screen import for_screen
 
 FORMS = ["{} + {}", "{} = -{}", r"\frac{{{}}}{{{}}}", r"\left({}\right) {}", "{{{}}}^{{{}}}"]
 FORMULAS = st.recursive(

@@ -14,7 +14,9 @@ ASSETS = "assets/lectorium"
 
 def fonts():
     """The files that are cut when the package is built, and so are not in git."""
-    faces = (ROOT / "scripts/lectorium/theme/common" / ASSETS / "fonts.css").read_text("utf-8")
+    faces = (ROOT / "scripts/lectorium/formats/web/static" / ASSETS / "fonts.css").read_text(
+        "utf-8"
+    )
     return ["maths-font.css", *re.findall(r"url\(([\w-]+\.woff2)\)", faces)]
 
 
@@ -83,9 +85,9 @@ def test_installed_outside_the_checkout(source, tmp_path):
     if source == "wheel":
         pip(programs, "wheel", "--no-deps", "--wheel-dir", tmp_path, checkout)
         [wheel] = tmp_path.glob("lectorium-*.whl")
-        starter = files_under(checkout / "scripts/lectorium/starter")
-        wanted = {f"lectorium/starter/{name}" for name in starter}
-        wanted |= {f"lectorium/theme/common/{ASSETS}/{font}" for font in fonts()}
+        starter = files_under(checkout / "scripts/lectorium/cli/starter")
+        wanted = {f"lectorium/cli/starter/{name}" for name in starter}
+        wanted |= {f"lectorium/formats/web/static/{ASSETS}/{font}" for font in fonts()}
         assert wanted <= set(zipfile.ZipFile(wheel).namelist())
         address = wheel.as_uri()
     else:

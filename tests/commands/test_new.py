@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lectorium.adapter.navigation import with_topic
+from lectorium.hosts.mkdocs.navigation import with_topic
 from tests.courses import CONFIG, PROGRAMS, ROOT, files_under
 
 NUMBERED = """\

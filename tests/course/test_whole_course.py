@@ -7,10 +7,10 @@ from html import unescape
 import nbformat
 import pytest
 
+from lectorium.compose.finish import Place
+from lectorium.core.program import program_of
+from lectorium.core.settings import Settings
 from lectorium.read.page import read_page
-from lectorium.render.finish import Place
-from lectorium.run.program import program_of
-from lectorium.settings import Settings
 from tests.courses import ROOT, Course
 from tests.notebooks import printed_on, prose, run_notebook, shown
 

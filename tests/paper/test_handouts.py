@@ -339,7 +339,7 @@ def test_all_that_cannot_be_printed_is_reported_with_its_line(course):
 
 
 def test_planning_loads_nothing_heavy():
-    script = "import sys, lectorium.paper.plan; print(*sys.modules)"
+    script = "import sys, lectorium.formats.pdf.plan; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "lectorium.paper.plan" in loaded
+    assert "lectorium.formats.pdf.plan" in loaded
     assert not {"typst", "turbohtml", "matplotlib"} & set(loaded)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from math_core import LatexToMathML
 from turbohtml import parse_fragment
 
-from lectorium.paper.plan import Edition, Sheet
-from lectorium.paper.press import Press
-from lectorium.problems import CourseError
+from lectorium.core.problems import CourseError
+from lectorium.formats.pdf.plan import Edition, Sheet
+from lectorium.formats.pdf.press import Press
 from tests.paper.reading import (
     beyond_margins,
     formula_symbols,

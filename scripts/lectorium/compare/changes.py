@@ -7,7 +7,7 @@ from typing import Literal
 from lectorium.compare.details import Detail, Edit, Sentence, cell_details
 from lectorium.compare.matching import matched, renamed
 from lectorium.compare.snapshot import Result, Shown, Snapshot
-from lectorium.problems import Problem
+from lectorium.core.problems import Problem
 
 Status = Literal["broken", "repaired", "changed", "added", "removed", "not compared"]
 NOTHING: Shown = {"text": "", "outputs": [], "states": {}}

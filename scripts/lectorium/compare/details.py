@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lectorium.compare.matching import aligned
 from lectorium.compare.snapshot import Shown
-from lectorium.run.results import Blob, Output, Plot, Table
+from lectorium.core.results import Blob, Output, Plot, Table
 
 STATES_SHOWN = 3  # of an explorer; the others are counted
 LONGEST_TEXT_FILE = 200_000  # bytes of a download that are compared line by line

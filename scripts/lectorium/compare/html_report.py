@@ -9,7 +9,7 @@ from pathlib import Path
 from lectorium.compare.changes import Change, Comparison
 from lectorium.compare.details import Detail, Edit, Figures, Grid, Lines, Sentence
 from lectorium.compare.text_report import appendices, headline
-from lectorium.run.results import Blob, Plot
+from lectorium.core.results import Blob, Plot
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 

@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from lectorium.problems import UsageError
-from lectorium.project import scan
+from lectorium.cache.project import scan
+from lectorium.core.problems import UsageError
 
 
 class Repository:

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from html import unescape
 
-from lectorium.read.model import CELL_END, CELL_START, TOKEN, Cell, Claim, Formula, Page, Value
-from lectorium.read.model import Literal as LiteralText
-from lectorium.render.numbering import Number
+from lectorium.compose.numbering import Number
+from lectorium.core.page import CELL_END, CELL_START, TOKEN, Cell, Claim, Formula, Page, Value
+from lectorium.core.page import Literal as LiteralText
 
 CAPTION = re.compile(f"{CELL_START}(.)([^{CELL_END}]*){CELL_END}")
 # A blank line, a table's row, a list's item, or a heading or a block's title with its line's end.

@@ -13,16 +13,16 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from lectorium.adapter.drive import run_build
-from lectorium.build import Request
+from lectorium.cli.console import set_up_logging
 from lectorium.compare.sentences import Wording
-from lectorium.console import set_up_logging
-from lectorium.problems import CourseError
-from lectorium.read.model import Cell, Claim, Value
-from lectorium.render.numbering import number_parts
-from lectorium.run.program import Results, program_of
-from lectorium.run.results import Output
-from lectorium.settings import Options
+from lectorium.compose.numbering import number_parts
+from lectorium.core.page import Cell, Claim, Value
+from lectorium.core.problems import CourseError
+from lectorium.core.program import Results, program_of
+from lectorium.core.results import Output
+from lectorium.core.settings import Options
+from lectorium.hosts.mkdocs.drive import run_build
+from lectorium.pipeline.build import Request
 
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
 

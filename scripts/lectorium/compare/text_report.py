@@ -6,7 +6,7 @@ from textwrap import indent, wrap
 
 from lectorium.compare.changes import Change, Comparison
 from lectorium.compare.details import Detail, Edit, Figures, Grid, Lines, Sentence
-from lectorium.problems import counted
+from lectorium.core.problems import counted
 
 WIDTH = 92
 LINES_OF_A_CHANGE = 20

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lectorium.core.page import Line, Page
 from lectorium.read.fences import FOREIGN_CELL, cell_options_text, is_example
 from lectorium.read.lists import LIST_ITEM, LIST_MARKER, Nesting, interrupts
-from lectorium.read.model import Line, Page
 from lectorium.read.quiz import tidy_quiz
 from lectorium.read.text import indent_of
 

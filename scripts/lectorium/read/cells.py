@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from lectorium.problems import CourseError
+from lectorium.cache.store import digest
+from lectorium.core.page import Line, Origin, Page
+from lectorium.core.problems import CourseError
 from lectorium.read.fences import FOREIGN_CELL
-from lectorium.read.model import Line, Origin, Page
 from lectorium.read.strings import note_edge_tabs
 from lectorium.read.text import decode, numbered, trimmed
-from lectorium.store import digest
 
 INCLUDE = re.compile(r"""(?P<indent> *)-+8<-+ +["'“„‘](?P<target>.+)["'”“’]""")
 MARKER = re.compile(r".*-+8<-+ +\[ *(?P<edge>start|end) *: *(?P<name>[\w-]+) *\]")

@@ -6,8 +6,8 @@ import warnings
 from contextlib import suppress
 from difflib import get_close_matches
 
-from lectorium import limits
-from lectorium.read.model import Claim, Value
+from lectorium.core import limits
+from lectorium.core.page import Claim, Value
 
 # Strings are matched whole, so that a colon or a bracket inside one is not taken for ours.
 PIECE = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|![rsa](?=:|$)|[\[\](){}:]""")

@@ -5,7 +5,7 @@ import re
 from dataclasses import fields
 from difflib import get_close_matches
 
-from lectorium.read.model import CellOptions, Page
+from lectorium.core.page import CellOptions, Page
 
 PYTHON = r"(?:i?python3?|py3?)"
 CELL = re.compile(rf"{PYTHON}\s+run(?:\s+(?P<options>.*))?", re.IGNORECASE)

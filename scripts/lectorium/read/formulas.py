@@ -2,7 +2,7 @@
 
 import re
 
-from lectorium.read.model import Formula, Page
+from lectorium.core.page import Formula, Page
 
 UNNUMBERED = {"align": "aligned", "gather": "gathered", "equation": ""}
 ENVIRONMENT = re.compile(r"\\(begin|end)\{(align|gather|equation)\*?\}")

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 import yaml
 
-from lectorium.read.model import Line, Metadata, Page
+from lectorium.core.page import Line, Metadata, Page
 from lectorium.read.text import trimmed
 
 OUR_KEYS = ("given", "handout", "book", "notebook", "glossary")

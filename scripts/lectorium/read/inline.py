@@ -5,11 +5,11 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
-from lectorium import limits
-from lectorium.problems import Problem
+from lectorium.core import limits
+from lectorium.core.page import Claim, Line, Literal, Page, Value
+from lectorium.core.problems import Problem
 from lectorium.read.expressions import advice_for, read_expression
 from lectorium.read.formulas import read_formula
-from lectorium.read.model import Claim, Line, Literal, Page, Value
 from lectorium.read.numbers import BLANK, TypedNumbers
 
 START = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from lectorium.read.model import Line
+from lectorium.core.page import Line
 from lectorium.read.text import indent_of
 
 LIST_MARKER = r"(?:[-*+]|\d{1,9}\.) +"

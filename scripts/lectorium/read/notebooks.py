@@ -5,10 +5,10 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from lectorium import limits
-from lectorium.problems import CourseError, Problem, line_of
+from lectorium.core import limits
+from lectorium.core.page import Line, Page
+from lectorium.core.problems import CourseError, Problem, line_of
 from lectorium.read.front_matter import OUR_KEYS, keep_front_matter, split_front_matter
-from lectorium.read.model import Line, Page
 from lectorium.read.strings import note_edge_tabs
 from lectorium.read.text import numbered, tidy, trimmed
 

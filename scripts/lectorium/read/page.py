@@ -1,18 +1,18 @@
 """Reads one page, whatever its format."""
 
-from lectorium import limits
-from lectorium.problems import CourseError, Problem, line_of
+from lectorium.core import limits
+from lectorium.core.page import CELL_END, CELL_START, Cell, Line, NotebookCell, Page
+from lectorium.core.problems import CourseError, Problem, line_of
+from lectorium.core.settings import Settings
 from lectorium.read.blocks import Block, BlockReader, Code, Prose, Verbatim
 from lectorium.read.cells import cell_code
 from lectorium.read.fences import read_options
 from lectorium.read.front_matter import given_entries, split_front_matter
 from lectorium.read.inline import InlineReader
-from lectorium.read.model import CELL_END, CELL_START, Cell, Line, NotebookCell, Page
 from lectorium.read.notebooks import json_cells, percent_cells, split_options
 from lectorium.read.numbers import TypedNumbers
 from lectorium.read.strings import check_strings, note_edge_tabs
 from lectorium.read.text import decode, numbered, refuse_reserved, trimmed
-from lectorium.settings import Settings
 
 
 def read_page(path: str, content: bytes, settings: Settings) -> Page:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from lectorium.read.model import Line, Page
+from lectorium.core.page import Line, Page
 
 ANSWER = re.compile(r"[-*+] +\[(?P<mark>[ xX]?)\] +(?P<text>.+)")
 NUMBER = re.compile(r"= *(?:\{\{ |other$)")

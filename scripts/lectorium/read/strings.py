@@ -4,7 +4,7 @@ import ast
 import re
 from contextlib import suppress
 
-from lectorium.read.model import Cell, Origin, Page
+from lectorium.core.page import Cell, Origin, Page
 
 EDGE_TAB = re.compile(r"^ *\t.*\S|\S.*\t *$")
 

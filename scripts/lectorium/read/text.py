@@ -2,9 +2,9 @@
 
 import re
 
-from lectorium import limits
-from lectorium.problems import CourseError, Problem, line_of
-from lectorium.read.model import RESERVED, Line
+from lectorium.core import limits
+from lectorium.core.page import RESERVED, Line
+from lectorium.core.problems import CourseError, Problem, line_of
 
 
 def decode(path: str, content: bytes, limit: int = limits.SOURCE_BYTES) -> str:

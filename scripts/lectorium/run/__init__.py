@@ -1,1 +1,1 @@
-"""Runs a page's code in a process of its own, and records what it depended on."""
+"""Starts, watches and reuses the processes in which pages run."""

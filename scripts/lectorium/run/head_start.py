@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
-from lectorium.project import Project
+from lectorium.cache.project import Project
 from lectorium.run.imports import ImportScanner
 from lectorium.run.pool import Pool
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from lectorium.environment import installed
+from lectorium.cache.environment import installed
 
 # A quote may lead, so that the lines of a raw .ipynb file are found too.
 IMPORT = re.compile(

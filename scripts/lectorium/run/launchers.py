@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from lectorium.environment import BUILDER, page_environment
+from lectorium.cache.environment import BUILDER, page_environment
 from lectorium.run.imports import SHAREABLE
 
 SERVER_LOST = -999
@@ -36,7 +36,7 @@ def _python(module: str, folder: Path, hash_seed: int, stdout: int) -> subproces
 
 class Forker:
     def __init__(self, scratch: Path, hash_seed: int) -> None:
-        self._server = _python("lectorium.run.server", scratch, hash_seed, subprocess.PIPE)
+        self._server = _python("lectorium.kernel.server", scratch, hash_seed, subprocess.PIPE)
         self._reports: dict[str, SimpleQueue[int]] = {}
         self._lock = threading.Lock()
         self.is_lost = False
@@ -91,7 +91,7 @@ class Spawner:
         """Each page imports for itself."""
 
     def launch(self, folder: Path, modules: list[str]) -> Process:
-        process = _python("lectorium.run.worker", folder, self.hash_seed, subprocess.DEVNULL)
+        process = _python("lectorium.kernel.worker", folder, self.hash_seed, subprocess.DEVNULL)
 
         def wait(timeout: float | None) -> int | None:
             with suppress(subprocess.TimeoutExpired):

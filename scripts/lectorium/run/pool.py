@@ -13,12 +13,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from lectorium import limits
-from lectorium.environment import cores
-from lectorium.run.frames import authors_frames
+from lectorium.cache.environment import cores
+from lectorium.core import limits
+from lectorium.core.results import TOO_MUCH_TEXT, Frame, Job, Run, Trouble, empty_trace, trouble
+from lectorium.kernel.frames import authors_frames
+from lectorium.kernel.processes import end_page
 from lectorium.run.launchers import Forker, Process, Spawner, launcher
-from lectorium.run.processes import end_page
-from lectorium.run.results import TOO_MUCH_TEXT, Frame, Job, Run, Trouble, empty_trace, trouble
 
 LOOK_EVERY = 0.05  # seconds
 

@@ -6,15 +6,15 @@ from concurrent.futures import Future, wait
 from functools import cached_property
 from typing import TypedDict
 
-from lectorium.environment import installed
-from lectorium.project import Project, fingerprint
-from lectorium.read.model import Page
+from lectorium.cache.environment import installed
+from lectorium.cache.project import Project, fingerprint
+from lectorium.cache.store import COURSE, Store, key_of
+from lectorium.core.page import Page
+from lectorium.core.program import program_of
+from lectorium.core.results import Job, Run, empty_trace
+from lectorium.core.settings import Options, Settings
 from lectorium.run.imports import ImportScanner
 from lectorium.run.pool import Pool
-from lectorium.run.program import program_of
-from lectorium.run.results import Job, Run, empty_trace
-from lectorium.settings import Options, Settings
-from lectorium.store import COURSE, Store, key_of
 
 log = logging.getLogger("lectorium")
 

@@ -1,0 +1,1 @@
+"""The store on disk, and what results depend on."""

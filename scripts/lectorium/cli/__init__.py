@@ -1,0 +1,1 @@
+"""The commands, the preview and scaffolding."""

@@ -1,0 +1,109 @@
+"""The lectorium command. Each subcommand imports only what it needs, to start quickly."""
+
+import argparse
+import gc
+import io
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+
+DONE, PROBLEMS, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl+C
+    sys.unraisablehook = _repeat_lost_interrupt
+    gc.set_threshold(100_000)  # a build makes many objects and few cycles
+    parser = _parser()
+    arguments = parser.parse_args()
+    if arguments.command != "init":
+        names = (Path.cwd() / name for name in ("mkdocs.yml", "mkdocs.yaml"))
+        arguments.config_file = next(filter(Path.is_file, names), None)
+        if arguments.config_file is None:
+            parser.error(
+                "no mkdocs.yml here. Run it in a course's folder, or make one with `init`."
+            )
+    status = _run(arguments)
+    gc.freeze()  # spares the collection of everything on the way out
+    sys.exit(status)
+
+
+def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception raised in a finaliser, even one that was meant to stop us."""
+    if not issubclass(lost.exc_type, KeyboardInterrupt):
+        sys.__unraisablehook__(lost)
+        return
+    from _thread import interrupt_main
+    from threading import Timer
+
+    Timer(0.05, interrupt_main, [signal.SIGTERM]).start()  # at once, it would be lost in this hook
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    try:
+        return int(import_module(f"lectorium.cli.commands.{arguments.command}").run(arguments))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        print(f"lectorium: {error}\nNothing was published.", file=sys.stderr)
+        return PROBLEMS
+    except Exception as error:
+        from lectorium.cli.console import report
+        from lectorium.core.problems import CourseError, UsageError
+
+        if isinstance(error, UsageError):
+            print(f"lectorium: {error}", file=sys.stderr)
+            return WRONG_USAGE
+        if not isinstance(error, CourseError):
+            raise
+        report(error.problems)
+        return PROBLEMS
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lectorium", description="Builds a course whose results all come from its code."
+    )
+    parser.add_argument("-v", "--verbose", action="store_true", help="say why each page runs")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.add_argument(
+            "-v",
+            "--verbose",
+            action="store_true",
+            default=argparse.SUPPRESS,
+            help="say why each page runs",
+        )
+        return added
+
+    build = command("build", "build the site, with its PDFs and notebooks")
+    build.add_argument("--html-only", action="store_true", help="leave out PDFs and notebooks")
+    build.add_argument("--site-url", metavar="URL", help="where the site will be published")
+
+    serve = command("serve", "preview the site while you edit")
+    serve.add_argument("-a", "--address", default="127.0.0.1:8000", metavar="HOST:PORT")
+
+    command("check", "check everything that a pull request must pass")
+
+    diff = command("diff", "show which published results changed since a git revision")
+    diff.add_argument("ref", nargs="?", default="HEAD", metavar="REF", help="by default, HEAD")
+    diff.add_argument(
+        "-o", "--output", type=Path, default=".cache/diff", metavar="DIR", help="for the reports"
+    )
+    diff.add_argument(
+        "--old-python", metavar="PYTHON", help="that of an environment with REF's libraries"
+    )
+
+    new = command("new", "add a topic: a lecture, practice, homework, a quiz and a snippet")
+    new.add_argument("name", nargs="+", metavar="NAME", help="the topic's title")
+
+    init = command("init", "start a new course")
+    init.add_argument("folder", type=Path, metavar="DIR")
+
+    return parser

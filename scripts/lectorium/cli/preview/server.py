@@ -1,0 +1,162 @@
+"""Serves the latest build, with its problems and a script that refreshes the page."""
+
+import ipaddress
+import mimetypes
+import posixpath
+import secrets
+import socket
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from lectorium.core.problems import CourseError, Problem
+from lectorium.formats.pdf.plan import Document
+from lectorium.formats.web.chrome import problems_html
+from lectorium.pipeline.build import Build
+
+SCRIPT = Path(__file__).with_name("reload.js")
+EMPTY_PAGE = b"<!doctype html><meta charset=utf-8><title>Lectorium</title><body></body>"
+LONGEST_WAIT = 25  # seconds
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What goes with the files of one build."""
+
+    version: str = ""
+    base: str = "/"
+    problems: Sequence[Problem] = ()
+    documents: Mapping[str, Document] = field(default_factory=dict)
+
+
+class PreviewServer(ThreadingHTTPServer):
+    def __init__(self, host: str, port: int, site: Path) -> None:
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        super().__init__((host, port), _Handler)
+        self.site = site
+        self.shown = Shown()
+        self.changed = threading.Condition()  # held to touch the site's files or `shown`
+
+    @contextmanager
+    def moving_to(self, build: Build) -> Iterator[None]:
+        """Holds requests while the site is replaced, so that no answer mixes two builds."""
+        with self.changed:
+            yield
+            documents = {document.file: document for document in build.documents}
+            self.shown = Shown(base=build.settings.base, documents=documents)
+            self.show(build.problems)
+
+    def show(self, problems: Sequence[Problem]) -> None:
+        """Tells the browsers that a build has ended."""
+        with self.changed:
+            self.shown = replace(self.shown, version=secrets.token_hex(8), problems=problems)
+            self.changed.notify_all()
+
+    def version_after(self, seen: str) -> str:
+        with self.changed:
+            self.changed.wait_for(lambda: self.shown.version != seen, LONGEST_WAIT)
+            return self.shown.version
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: PreviewServer
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a tab was closed
+            super().handle()
+
+    def log_message(self, format: str, *args: object) -> None:
+        """The console is for problems."""
+
+    def do_GET(self) -> None:
+        url = urlsplit(self.path)
+        path = unquote(url.path)
+        self.server.version_after("")  # the first build
+        if not self._is_addressed_to_us():
+            self._send(b"Open the preview by its own address.", "text/plain", HTTPStatus.FORBIDDEN)
+        elif path == "/.lectorium/next":
+            seen = parse_qs(url.query).get("after", [""])[0]
+            self._send(self.server.version_after(seen).encode(), "text/plain")
+        elif path == "/.lectorium/reload.js":
+            self._send(SCRIPT.read_bytes(), "text/javascript")
+        else:
+            self._send_file(path)
+
+    do_HEAD = do_GET
+
+    def _is_addressed_to_us(self) -> bool:
+        """On loopback, refuses other names: a web page could point its own at this machine."""
+        if not ipaddress.ip_address(self.server.server_address[0]).is_loopback:  # type: ignore[arg-type]
+            return True
+        name = urlsplit(f"//{self.headers.get('Host', 'localhost')}").hostname or ""
+        with suppress(ValueError):
+            return ipaddress.ip_address(name).is_loopback
+        return name.rpartition(".")[2] == "localhost"
+
+    def _send_file(self, path: str) -> None:
+        with self.server.changed:
+            shown = self.server.shown
+            name = path.removeprefix(base := unquote(shown.base))
+            name = posixpath.join(name, "index.html") if name[-1:] in ("", "/") else name
+            content = self._read(name)
+            is_folder = content is None and self._read(f"{name}/index.html") is not None
+            not_found = self._read("404.html") if content is None else None
+        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        if not path.startswith(base):
+            self._redirect(shown.base)
+        elif document := shown.documents.get(name):
+            try:
+                self._send(document.make(), kind)
+            except CourseError as error:
+                failed = replace(shown, problems=error.problems)
+                self._send_page(EMPTY_PAGE, failed, HTTPStatus.INTERNAL_SERVER_ERROR)
+        elif is_folder:
+            self._redirect(f"{shown.base}{quote(name)}/")
+        elif content is None:
+            self._send_page(not_found or EMPTY_PAGE, shown, HTTPStatus.NOT_FOUND)
+        elif kind == "text/html":
+            self._send_page(content, shown, HTTPStatus.OK)
+        else:
+            self._send(content, kind)
+
+    def _read(self, name: str) -> bytes | None:
+        with suppress(OSError, ValueError):
+            file = (self.server.site / name).resolve()
+            if file.is_relative_to(self.server.site):
+                return file.read_bytes()
+        return None
+
+    def _send_page(self, page: bytes, shown: Shown, status: HTTPStatus) -> None:
+        script = f'<script src="/.lectorium/reload.js" data-version="{shown.version}"></script>'
+        before, end, after = page.rpartition(b"</body>")
+        added = (problems_html(shown.problems) + script).encode()
+        self._send(
+            before + added + end + after if end else page + added,
+            "text/html; charset=utf-8",
+            status,
+        )
+
+    def _redirect(self, address: str) -> None:
+        self._send(b"", "text/plain", HTTPStatus.FOUND, Location=address)
+
+    def _send(
+        self, content: bytes, kind: str, status: HTTPStatus = HTTPStatus.OK, **headers: str
+    ) -> None:
+        self.send_response(status)
+        headers |= {
+            "Content-Type": kind,
+            "Content-Length": str(len(content)),
+            "Cache-Control": "no-store",
+        }
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(content)

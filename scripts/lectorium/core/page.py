@@ -1,0 +1,151 @@
+"""A page as it was read.
+
+Its `skeleton` is Markdown in which each part (a cell, a value, a formula) stands as one
+private-use character, a token. Markdown passes tokens through untouched, so results are put in
+afterwards and can never be read as markup.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lectorium.core import limits
+from lectorium.core.problems import CourseError, Problem
+
+FIRST_TOKEN = 0xF0000
+CELL_START, CELL_END = "\U000ffffc", "\U000ffffd"  # around a cell's token and its caption
+TOKEN = re.compile("[\U000f0000-\U000ffffb]")
+RESERVED = re.compile("[\U000f0000-\U000ffffd]")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Origin(NamedTuple):
+    path: str
+    line: int
+
+
+@dataclass
+class CellOptions:
+    code: str = "show"
+    caption: str = ""
+    alt: str = ""
+    id: str = ""
+    raises: str = ""
+    warns: str = ""
+    explore: str = ""
+    labels: str = ""
+    download: str = ""
+
+
+@dataclass
+class Cell:
+    line: int
+    code: str  # with its snippets put in
+    origins: list[Origin]  # where each line of the code was written
+    options: CellOptions
+    in_solution: bool
+    alt: str = ""  # the option, with tokens for its values and formulas
+
+
+@dataclass
+class Value:
+    line: int
+    expression: str
+    conversion: str = ""  # the r of !r
+    format: str = ""
+    constant: str | None = None  # the text of a literal, which needs no run
+
+
+@dataclass
+class Claim:
+    line: int
+    statement: str
+    paragraph: str
+
+
+@dataclass
+class Formula:
+    line: int
+    tex: str  # with tokens for its values
+    display: bool
+    in_solution: bool = False
+    label: str = ""
+    tag: str = ""
+
+
+@dataclass
+class Literal:
+    """Text that must reach the page as it is: an escaped `{{`, or a typed number to mark."""
+
+    line: int
+    text: str
+    is_offender: bool = False
+
+
+@dataclass
+class NotebookCell:
+    """Where a cell of a notebook begins."""
+
+    line: int
+    is_code: bool
+    number: int  # in an .ipynb file, whose lines mean little to someone in Jupyter; else 0
+
+
+Part = Cell | Value | Claim | Formula | Literal | NotebookCell
+
+
+@dataclass
+class Page:
+    path: str
+    source: str = ""
+    front_matter: str = ""
+    skeleton: str = ""
+    parts: list[Part] = field(default_factory=list)  # in the order they run
+    snippets: dict[str, str] = field(default_factory=dict)  # path: digest of what was read
+    edge_tabs: set[Origin] = field(default_factory=set)  # lines that began or ended with one
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    lints: list[Problem] = field(default_factory=list)  # these fail `check`, not the build
+    used_given: set[str] = field(default_factory=set)  # its own entries and the course's
+    runnable: bool = True  # false when a cell could not be read, so the rest would only mislead
+
+    @property
+    def is_notebook(self) -> bool:
+        return is_notebook(self.path)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [part for part in self.parts if isinstance(part, Cell)]
+
+    def add(self, part: Part) -> str:
+        """Adds a part and returns its token."""
+        if len(self.parts) >= limits.PAGE_PARTS:
+            cause = f"the page has more than {limits.PAGE_PARTS:,} cells, values and formulas"
+            raise CourseError([Problem(self.path, part.line, cause, "Split the page.")])
+        self.parts.append(part)
+        return token_of(len(self.parts) - 1)
+
+    def part(self, token: str) -> Part:
+        return self.parts[ord(token) - FIRST_TOKEN]
+
+    def tokens(self) -> Iterator[tuple[str, Part]]:
+        return ((token_of(index), part) for index, part in enumerate(self.parts))
+
+    def report(self, line: int, cause: str, advice: str, detail: str = "", path: str = "") -> None:
+        self.problems.append(Problem(path or self.path, line, cause, advice, detail))
+
+
+Metadata = dict[str, Any]
+
+
+def token_of(index: int) -> str:
+    return chr(FIRST_TOKEN + index)
+
+
+def is_notebook(path: str) -> bool:
+    return path.endswith((".ipynb", ".py"))

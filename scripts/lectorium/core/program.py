@@ -1,0 +1,92 @@
+"""The steps that a page asks to run, and their results put back on the page's lines."""
+
+from dataclasses import dataclass, field
+
+from lectorium.core.page import Cell, Claim, Origin, Page, Value
+from lectorium.core.problems import Problem
+from lectorium.core.results import Frame, Output, Run, Step, StepResult, Trouble
+
+RUN_OPTIONS = ("raises", "warns", "explore", "download")
+
+
+def program_of(page: Page) -> list[tuple[str, Step]]:
+    """Each step with its part's token. Prose, captions and line numbers are no part of it."""
+    program: list[tuple[str, Step]] = []
+    for token, part in page.tokens():
+        if isinstance(part, Cell):
+            options = {
+                name: value for name in RUN_OPTIONS if (value := getattr(part.options, name))
+            }
+            program.append((token, Step(kind="cell", code=part.code, options=options)))
+        elif isinstance(part, Value) and part.constant is None:
+            options = {"conversion": part.conversion, "format": part.format}
+            program.append((token, Step(kind="value", code=part.expression, options=options)))
+        elif isinstance(part, Claim):
+            program.append((token, Step(kind="claim", code=part.statement, options={})))
+    return program
+
+
+@dataclass
+class Results:
+    """A page's results by token, which is all that rendering needs."""
+
+    page: Page
+    run: Run
+    by_token: dict[str, StepResult] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._tokens = [token for token, _ in program_of(self.page)]
+        self.by_token = dict(zip(self._tokens, self.run["steps"], strict=False))
+
+    def text_of(self, token: str) -> str | None:
+        """A value's text, or None if it could not be computed."""
+        value = self.page.part(token)
+        assert isinstance(value, Value)
+        if value.constant is not None:
+            return value.constant
+        return self.by_token.get(token, {}).get("text")
+
+    def outputs_of(self, token: str) -> list[Output]:
+        return self.by_token.get(token, {}).get("outputs", [])
+
+    def default_state(self, token: str) -> list[Output]:
+        """What a cell's explorer shows first, if it has one."""
+        explorer = self.by_token.get(token, {}).get("explorer")
+        if explorer is None:
+            return []
+        position = 0
+        for control in explorer["controls"]:
+            position = position * len(control["labels"]) + control["default"]
+        return explorer["states"][position]
+
+    def problems(self) -> list[Problem]:
+        steps = self.by_token.items()
+        return [self._problem(at, t) for at, step in steps for t in step.get("troubles", [])]
+
+    def warnings(self) -> list[Problem]:
+        steps = self.by_token.items()
+        return [self._problem(at, t) for at, step in steps for t in step.get("warnings", [])]
+
+    def _problem(self, token: str, trouble: Trouble) -> Problem:
+        part = self.page.part(token)
+        places = [self._place(frame) for frame in trouble["frames"]]
+        own = Origin(self.page.path, part.line)
+        if not places or places[0][0].path != own.path:
+            places.insert(0, (own, ""))
+        detail = [f"{at.path}:{at.line}: {code}".rstrip(": ") for at, code in places]
+        if len(places) == 1:
+            detail = [places[0][1]] if isinstance(part, Cell) else []
+        if isinstance(part, Claim):
+            detail.append(f'"{part.paragraph}"')
+        detail.append(trouble["detail"])
+        text = "\n".join(filter(None, detail))
+        return Problem(*places[-1][0], trouble["cause"], trouble["advice"], text)
+
+    def _place(self, frame: Frame) -> tuple[Origin, str]:
+        if "path" in frame:
+            return Origin(frame["path"], frame["line"]), frame.get("code", "")
+        part = self.page.part(self._tokens[frame["step"]])
+        if not isinstance(part, Cell) or not part.origins:
+            return Origin(self.page.path, part.line), ""
+        index = min(frame["line"], len(part.origins)) - 1
+        return part.origins[index], part.code.split("\n")[index].strip()

@@ -1,0 +1,123 @@
+"""What passes between the builder and a page's process: plain data, which is also what is cached.
+
+Results name steps and the lines inside a cell, never a page's lines, so prose can move freely.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+from lectorium.cache.project import Dependencies
+from lectorium.core import limits
+
+TOO_MUCH_TEXT = (
+    f"the page printed more than {limits.PRINTED_BYTES:,} bytes",
+    "Print a summary, or publish the data with the cell option `download`.",
+)
+
+
+class Step(TypedDict):
+    kind: Literal["cell", "value", "claim"]
+    code: str
+    options: dict[str, str]  # only those that change what happens
+
+
+class Job(TypedDict):
+    root: str
+    steps: list[Step]
+    imports: list[str]
+    timeout: float
+    clock_shift: float
+    locks: str  # a folder that all pages of the build share
+
+
+class Text(TypedDict):
+    kind: Literal["text", "sentence", "html", "markdown", "latex"]
+    text: str
+
+
+class Table(TypedDict):
+    kind: Literal["table"]
+    head: list[list[tuple[str, int]]]  # rows of (label, columns spanned)
+    rows: list[list[str]]
+    row_headers: int  # how many leading columns are the index
+    numeric: list[bool]
+    note: str  # a styler's caption, and how much is left out
+
+
+class Plot(TypedDict):
+    kind: Literal["plot"]
+    svg: str
+    adapts: bool  # false with a colour map, whose colours must stay as they are in the dark
+
+
+class Blob(TypedDict):
+    kind: Literal["picture", "download"]
+    name: str  # a picture's media type, or a download's file name
+    base64: str
+
+
+Output = Text | Table | Plot | Blob
+
+
+class Control(TypedDict):
+    name: str
+    labels: list[str]
+    is_slider: bool
+    default: int
+
+
+class Explorer(TypedDict):
+    controls: list[Control]
+    states: list[list[Output]]  # the last control varies fastest
+
+
+class Frame(TypedDict):
+    """A place in the author's code: a line of a step's code, or of a module."""
+
+    step: NotRequired[int]
+    path: NotRequired[str]
+    line: int
+    code: NotRequired[str]
+
+
+class Trouble(TypedDict):
+    cause: str
+    advice: str
+    frames: list[Frame]  # innermost last; none means the step itself
+    detail: str
+
+
+class StepResult(TypedDict, total=False):
+    outputs: list[Output]
+    explorer: Explorer
+    text: str  # of a value
+    troubles: list[Trouble]
+    warnings: list[Trouble]
+    failed: bool  # it did not run to its end
+
+
+class Trace(TypedDict):
+    dependencies: Dependencies
+    volatile: str  # why the page must run every time, if it must
+    modules: list[str]  # the project's, as paths
+    reads: list[str]  # other files of the project that were opened for reading
+    created: list[str]  # files that the page wrote from scratch
+
+
+class Run(TypedDict):
+    steps: list[StepResult]
+    trace: Trace
+    libraries: dict[str, str]  # those that the page and its modules import: name to version
+
+
+def trouble(
+    cause: str, advice: str, frames: list[Frame] | None = None, detail: str = ""
+) -> Trouble:
+    return {"cause": cause, "advice": advice, "frames": frames or [], "detail": detail}
+
+
+def empty_trace() -> Trace:
+    return {"dependencies": {}, "volatile": "", "modules": [], "reads": [], "created": []}
+
+
+class Refusal(BaseException):
+    """Stops a step with a cause and what to do. A cell's `except Exception` lets it through."""

@@ -1,0 +1,1 @@
+"""Each folder turns documents into one kind of file."""

@@ -1,0 +1,127 @@
+"""Headings, paragraphs, lists, boxes and the marks within a line."""
+
+import re
+
+from turbohtml import Element, Node
+
+from lectorium.formats.pdf.markup import Value, call, content, verbatim
+from lectorium.formats.pdf.translation import LEAVE_OUT, Rule, Translation, elements
+
+PARAGRAPH = "\n\n"
+PICTURE_LINES = 17
+ANSWERS = ".exercise .solution, .lx-why"
+_NOT_IN_HANDOUT = f"details.lx-code, .lx-controls, {ANSWERS}"
+# Before a cell, or the first of the two paragraphs of an entry such as a glossary's.
+_INTRODUCTION = ":has(+ .lx-cell), h3 + p:has(+ p + h2, + p + h3)"
+_NEGATIVE = re.compile(r"-[0-9][0-9,.]*%?")
+
+
+def lines_of(element: Element) -> float:
+    """About how many lines an element takes. Measuring it in Typst would lay it out twice."""
+    if element.matches("svg, img"):
+        return PICTURE_LINES
+    if element.tag == "pre":
+        return sum(1 + len(line) // 80 for line in element.text.splitlines())
+    children = elements(element)
+    if element.tag == "tr":  # each cell may get only its share of the width
+        cells = (lines_of(cell) + len(cell.text) * (len(children) - 1) // 80 for cell in children)
+        return 1 + max(cells, default=0)
+    if element.tag == "math":
+        return 2 * element.matches("[display=block]") + 1.5 * len(element.select("mtr"))
+    own_text = len(element.text) - sum(len(child.text) for child in children)
+    starts_line = element.matches("p, li, br, dt, dd, h2, h3, h4, h5, h6")
+    printed = (child for child in children if not child.matches(_NOT_IN_HANDOUT))
+    return starts_line + own_text / 80 + sum(map(lines_of, printed))
+
+
+def is_short(element: Element, lines: int = 14) -> bool:
+    """Whether it is better moved to the next page whole than split."""
+    return lines_of(element) <= lines
+
+
+def nothing(page: Translation, element: Element) -> str:
+    return ""
+
+
+def wrapped_in(function: str) -> Rule:
+    return lambda page, element: call(function, content(page.inside(element)))
+
+
+def division(page: Translation, element: Element) -> str:
+    return PARAGRAPH + page.inside(element) + PARAGRAPH
+
+
+def paragraph(page: Translation, element: Element) -> str:
+    leads = element.text.rstrip().endswith(":") or element.matches(":has(+ p > .lx-equation)")
+    introduces = element.matches(_INTRODUCTION) and is_short(element, 4)
+    if introduces or (leads and is_short(element, 7)):
+        return call("lead-in", content(page.inside(element)))
+    return division(page, element)
+
+
+def value(page: Translation, element: Element) -> str:
+    """A computed value or a table's cell. A negative number gets a true minus sign."""
+    if _NEGATIVE.fullmatch(element.text):
+        return verbatim("−" + element.text[1:])
+    return page.inside(element)
+
+
+def heading(page: Translation, element: Element) -> str:
+    body = page.inside(element)
+    if element.tag == "h1" and not page.chapter.title and element.parent == page.root:
+        page.chapter.title = body
+        words = (part.text for part in element.children if not _is_permalink(part))
+        page.chapter.name = " ".join("".join(words).split())
+        return ""
+    return call("subheading", max(int(element.tag[1]) - 1, 1), content(body))
+
+
+def _is_permalink(node: Node) -> bool:
+    return isinstance(node, Element) and node.has_class("headerlink")
+
+
+def items(page: Translation, element: Element) -> str:
+    entries: list[Value] = [content(page.node(item)) for item in elements(element)]
+    tight = not any(child.tag == "p" for item in elements(element) for child in elements(item))
+    if element.tag == "ul":
+        return call("list", *entries, tight=tight)
+    start = element.attr("start") or ""
+    kind = element.attr("type") or ""
+    style = {"numbering": f"{kind}."} if kind in ("a", "A", "i", "I") else {}
+    return call(
+        "enum", *entries, tight=tight, start=int(start) if start.isdecimal() else 1, **style
+    )
+
+
+def titled_box(page: Translation, element: Element) -> str:
+    """An admonition, or a block that folds on the web and is open on paper."""
+    title, rest = split_title(page, element)
+    kinds: list[Value] = [*(element.attr("class") or "").split()]
+    return call("aside", kinds, title, content(rest), is_short(element))
+
+
+def split_title(page: Translation, element: Element) -> tuple[Value, str]:
+    """The title of a box, if it has one, and the markup of the rest."""
+    first = next(iter(elements(element)), None)
+    title = first if first and first.matches("summary, .admonition-title") else None
+    heading = content(page.inside(title)) if title else None
+    return heading, page.nodes(child for child in element.children if child != title)
+
+
+def tabs(page: Translation, element: Element) -> str:
+    """Every tab, one after another."""
+    parts = elements(element)
+    labels = [x for part in parts if part.has_class("tabbed-labels") for x in elements(part)]
+    blocks = [x for part in parts if part.has_class("tabbed-content") for x in elements(part)]
+    if not blocks or len(labels) != len(blocks):
+        return page.nodes(part for part in parts if part.tag != "input")
+    return "".join(
+        call("tab", content(page.inside(label)), content(page.inside(block)))
+        for label, block in zip(labels, blocks, strict=True)
+    )
+
+
+def tick_box(page: Translation, element: Element) -> str:
+    if element.attr("type") != "checkbox":
+        page.report(element, "<input> cannot be printed", f"Remove it, {LEAVE_OUT}")
+    return verbatim("☐ " if element.attr("checked") is None else "☑ ")

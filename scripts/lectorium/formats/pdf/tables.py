@@ -1,0 +1,122 @@
+"""Tables, with headers that repeat and columns that are never narrower than their words.
+
+Typst's own column widths can be, and it finds them by laying out every cell once more. So the
+template is handed the few pieces that decide each column's width, and measures only those.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from turbohtml import Element
+
+from lectorium.formats.pdf.markup import Code, Value, call, content, verbatim
+from lectorium.formats.pdf.prose import is_short, value
+from lectorium.formats.pdf.translation import LEAVE_OUT, Translation, elements, style_of
+
+WIDEST = 165  # characters across, at which the type has shrunk to about five points
+CANDIDATES = 4  # the text with the most characters need not be the widest
+_WORD = re.compile(r"[^ \t\n]{1,24}")
+
+
+@dataclass(frozen=True)
+class Cell:
+    element: Element
+    markup: str
+    x: int
+    y: int
+    across: int
+    down: int
+
+
+def table(page: Translation, element: Element) -> str:
+    sections = [part for part in elements(element) if part.tag in ("thead", "tbody", "tfoot")]
+    heads = sum(len(elements(part)) for part in sections[:1] if part.tag == "thead")
+    caption = page.nodes(part for part in elements(element) if part.tag == "caption")
+    rows = [row for section in sections for row in elements(section)]
+    cells = [*_placed(page, rows[:heads], 0), *_placed(page, rows[heads:], heads)]
+    if not cells:
+        return caption
+    columns: list[list[Cell]] = [[] for _ in range(max(c.x + c.across for c in cells))]
+    for cell in cells:
+        for column in columns[cell.x : cell.x + cell.across]:
+            column.append(cell)
+    words = [_longest_words(column) for column in columns]
+    if sum(len(word) / cell.across + 2 for some in words for word, cell in some[:1]) > WIDEST:
+        cause = f"a table of {len(columns)} columns is too wide to print"
+        advice = f"Show fewer columns, transpose it, {LEAVE_OUT}"
+        page.report(element, cause, advice, cells[0].element.text.strip())
+    return caption + call(
+        "data-table",
+        [
+            [_unbroken(page, column, longest), _longest_cells(column)]
+            for column, longest in zip(columns, words, strict=True)
+        ],
+        [_cell(cell) for cell in cells if cell.y < heads],
+        [_cell(cell) for cell in cells if cell.y >= heads],
+        heads,
+        len(rows),
+        is_short(element, 20),
+    )
+
+
+def _placed(page: Translation, rows: list[Element], top: int) -> Iterator[Cell]:
+    taken: defaultdict[int, set[int]] = defaultdict(set)
+    for y, row in enumerate(rows):
+        x = 0
+        for element in elements(row):
+            while x in taken[y]:
+                x += 1
+            across, down = _span(element, "colspan"), min(_span(element, "rowspan"), len(rows) - y)
+            for below in range(y, y + down):
+                taken[below].update(range(x, x + across))
+            yield Cell(element, _as_in(element, value(page, element)), x, top + y, across, down)
+
+
+def _as_in(cell: Element, markup: str) -> str:
+    """Markup in the type of this cell."""
+    return call("head-cell", content(markup)) if cell.matches("thead th") else markup
+
+
+def _span(element: Element, name: str) -> int:
+    span = element.attr(name) or ""
+    return max(int(span), 1) if span.isdecimal() else 1
+
+
+def _cell(cell: Cell) -> Value:
+    element = cell.element
+    side = style_of(element).get("text-align") or element.attr("align")
+    if element.has_class("lx-number"):
+        side = "right"
+    if cell.across > 1 and element.tag == "th":
+        side = "center"
+    options: dict[str, Value] = {"x": cell.x, "y": cell.y}
+    if (cell.across, cell.down) != (1, 1):
+        options |= {"colspan": cell.across, "rowspan": cell.down}
+    if side in ("right", "center"):
+        options["align"] = Code(side)
+    return Code(call("table.cell", content(cell.markup), **options).removeprefix("#"))
+
+
+def _longest_words(column: list[Cell]) -> list[tuple[str, Cell]]:
+    words = {word: cell for cell in column[::-1] for word in _WORD.findall(cell.element.text)}
+    return sorted(words.items(), key=lambda pair: -len(pair[0]) / pair[1].across)[:CANDIDATES]
+
+
+def _unbroken(page: Translation, column: list[Cell], words: list[tuple[str, Cell]]) -> Value:
+    pieces = {_as_in(cell.element, verbatim(word)): cell.across for word, cell in words}
+    for cell in column:
+        for part in cell.element.select("math, code"):
+            runs = part.text.splitlines() if part.closest("pre") else _WORD.findall(part.text)
+            word = max(runs, key=len, default="")[:40]
+            markup = page.node(part) if part.tag == "math" else call("mono", word)
+            pieces[markup] = cell.across
+    return [[content(markup), across] for markup, across in pieces.items()]
+
+
+def _longest_cells(column: list[Cell]) -> Value:
+    by_length = sorted(column, key=lambda cell: -len(cell.element.text.strip()) / cell.across)
+    unusual = [cell for cell in column if cell.element.select_one("math, code, img, svg, strong")]
+    pieces = {c.markup: c.across for c in (*column[:1], *by_length[:CANDIDATES], *unusual)}
+    return [[content(markup), across] for markup, across in pieces.items()]

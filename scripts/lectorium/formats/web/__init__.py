@@ -1,0 +1,1 @@
+"""A document as a web page, with its styles and scripts."""

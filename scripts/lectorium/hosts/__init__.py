@@ -1,0 +1,1 @@
+"""Site generators. Each supplies the pages, Markdown, a theme and search."""

@@ -1,0 +1,222 @@
+"""Runs the steps of a page, top to bottom, in one namespace."""
+
+import __future__
+
+import ast
+import base64
+import builtins
+import io
+import linecache
+import os
+import re
+import symtable
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from lectorium.cache.store import key_of, lock
+from lectorium.core.results import Frame, Job, Refusal, Step, StepResult, Trouble, trouble
+from lectorium.kernel.entropy import random_state
+from lectorium.kernel.explore import explore
+from lectorium.kernel.frames import authors_frames, step_file
+from lectorium.kernel.outputs import Outputs
+from lectorium.kernel.processes import TO_REMOVE
+from lectorium.kernel.tracing import Tracer
+from lectorium.kernel.values import check_claim, format_value
+
+FATAL_WARNINGS = {"RuntimeWarning", "ConvergenceWarning", "UndefinedMetricWarning"}
+PRINTED_WARNING = re.compile(rf":\d+: ({'|'.join(sorted(FATAL_WARNINGS))}): (.*)")
+
+
+class Session:
+    def __init__(self, job: Job, outputs: Outputs, tracer: Tracer) -> None:
+        self.root = Path(job["root"])
+        self.locks = Path(job["locks"])
+        self.outputs = outputs
+        self._flags = 0  # of `from __future__` imports, which hold for later cells too
+        self.tracer = tracer
+        self.spoilt: set[str] = set()  # names that a failed cell should have set
+        self.warned: list[tuple[type[Warning], Trouble]] = []
+        self._undo_draws: Callable[[], None] | None = None
+
+        self._own_main = sys.modules["__main__"]  # kept alive, because this code runs under it
+        page = sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(page)
+        vars(builtins)["display"] = outputs.display
+        warnings.simplefilter("always", append=True)
+        vars(warnings)["showwarning"] = self._on_warning
+        self._thread_errors: list[BaseException] = []
+        threading.excepthook = lambda info: self._thread_errors.append(
+            info.exc_value or Exception()
+        )
+
+    def run(self, index: int, step: Step) -> StepResult:
+        file, code = step_file(index), step["code"]
+        linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
+        if self.spoilt and self.spoilt & set(re.findall(r"(?<![.\w])\w+", code)):
+            # It would only repeat the first failure in other words.
+            self.spoilt |= _assigned_names(code)
+            return {"failed": True}
+        result: StepResult = {"troubles": [], "warnings": []}
+        self._keep_draws_as_at_home(step)
+        try:
+            if step["kind"] == "cell":
+                self._run_cell(step, file, result)
+            elif step["kind"] == "value":
+                result["text"] = self.outputs.scrub(format_value(step, file, self.namespace))
+            elif false := check_claim(code, file, self.namespace):
+                result["troubles"].append(false)
+        except BaseException as error:
+            result["troubles"].append(self._describe(error))
+            result["failed"] = True
+            self.spoilt |= _assigned_names(code)
+        result["troubles"] += map(self._describe, self._thread_errors)
+        self._thread_errors.clear()
+        if step["kind"] != "cell" or "failed" in result:
+            self.outputs.discard()
+        self._settle_warnings(step["options"].get("warns", ""), result)
+        return result
+
+    def _keep_draws_as_at_home(self, step: Step) -> None:
+        """The take-home notebook has no values, claims or downloads, so their draws are undone."""
+        if step["kind"] != "cell" or "download" in step["options"]:
+            self._undo_draws = self._undo_draws or random_state(self.namespace)
+        elif self._undo_draws:
+            self._undo_draws()
+            self._undo_draws = None
+
+    def _run_cell(self, step: Step, file: str, result: StepResult) -> None:
+        options = step["options"]
+        expected = options.get("raises", "")
+        with ExitStack() as afterwards:
+            if download := options.get("download"):
+                self._reserve(self.root / download, afterwards)
+            try:
+                self._execute(step, file, result)
+            except BaseException as error:
+                if isinstance(error, Refusal) or not _is_named(type(error), expected):
+                    raise
+                self.outputs.add({"kind": "text", "text": f"{type(error).__name__}: {error}"})
+            else:
+                if expected:
+                    advice = "Remove `raises`, or restore what the cell demonstrates."
+                    result["troubles"].append(trouble(f"the cell did not raise {expected}", advice))
+            if download:
+                self._publish(self.root / download)
+        result["outputs"] = self.outputs.take(file)
+
+    def _execute(self, step: Step, file: str, result: StepResult) -> None:
+        tree = ast.parse(step["code"], file)
+        last = None
+        if tree.body and isinstance(tree.body[-1], ast.Expr):
+            last = tree.body[-1].value
+            tree.body.pop()
+        code = compile(tree, file, "exec", self._flags, dont_inherit=True)
+        self._flags |= code.co_flags & __future__.annotations.compiler_flag
+        exec(code, self.namespace)
+        if grid := step["options"].get("explore"):
+            result["explorer"] = explore(last, grid, file, self.namespace, self.outputs)
+        elif last:
+            value = eval(compile(ast.Expression(last), file, "eval"), self.namespace)
+            line = step["code"].split("\n")[(last.end_lineno or 1) - 1].encode()
+            if not line[last.end_col_offset :].lstrip(b" )").startswith(b";"):
+                self.outputs.show_result(value)
+
+    def _reserve(self, file: Path, afterwards: ExitStack) -> None:
+        """Keeps other pages from making the same file, and leaves no new file in the project."""
+        with self.tracer.paused():
+            afterwards.enter_context(lock(self.locks / f"{key_of(file.name)}.lock"))
+            if not file.exists():
+                note = self.tracer.job_folder / TO_REMOVE  # in case this process is killed
+                note.write_bytes(os.fsencode(file))
+                afterwards.callback(note.unlink)
+                afterwards.callback(file.unlink, missing_ok=True)
+
+    def _publish(self, file: Path) -> None:
+        for value in self.namespace.values():
+            if isinstance(value, io.IOBase) and not value.closed:
+                value.flush()  # a file that the cell forgot to close
+        if not file.is_file():
+            advice = "Write the file under that path, from the folder of mkdocs.yml."
+            raise Refusal(f"the cell did not make {file.name}", advice)
+        if not file.resolve().is_relative_to(self.root):
+            raise Refusal(f"{file.name} is outside the project", "Copy it into the project.")
+        self.outputs.require_room(file.stat().st_size)
+        content = base64.b64encode(file.read_bytes()).decode()
+        self.outputs.add({"kind": "download", "name": file.name, "base64": content})
+
+    def _describe(self, error: BaseException) -> Trouble:
+        places: list[tuple[str, int | None]] = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
+        if isinstance(error, Refusal):
+            return trouble(error.args[0], error.args[1], authors_frames(places, self.root))
+        advice = 'Fix the code, or mark the cell raises="{}" if it shows this error on purpose.'
+        message = "".join(traceback.format_exception_only(error)).strip()
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+            message, advice = f"{type(error).__name__}: {error.msg}", "Fix the code."
+            if (error.text or "").lstrip().startswith(("%", "!")):
+                advice = "Cells are plain Python: replace IPython's magics and shell commands."
+            elif re.search("utf-8|null bytes", error.msg):
+                advice = "Save the module again with the encoding UTF-8."
+        elif isinstance(error, FileNotFoundError):
+            advice = "Give the path from the folder of mkdocs.yml, where all cells run."
+        elif isinstance(error, NameError):
+            advice = "Check its spelling, and that a cell above sets it."
+        cause, _, more = self.outputs.scrub(message)[:2000].partition("\n")
+        frames = authors_frames(places, self.root)
+        return trouble(cause, advice.format(type(error).__name__), frames, more.strip())
+
+    def _on_warning(self, message: Warning | str, category: type[Warning], *_: Any) -> None:
+        cause = f"{category.__name__}: {self.outputs.scrub(str(message)).strip()}".split("\n")[0]
+        if len(self.warned) < 100 and all(cause != seen["cause"] for _, seen in self.warned):
+            self.warned.append((category, trouble(cause, "", self._stack())))
+
+    def _stack(self) -> list[Frame]:
+        frames = reversed(list(traceback.walk_stack(sys._getframe())))
+        with self.tracer.paused():
+            return authors_frames(((f.f_code.co_filename, line) for f, line in frames), self.root)
+
+    def _settle_warnings(self, expected: str, result: StepResult) -> None:
+        errors = self.outputs.take_errors()
+        # The warnings of a page's own subprocesses, as with n_jobs=2, arrive only as text.
+        for name, message in sorted(set(PRINTED_WARNING.findall(errors))):
+            self._on_warning(message, type(name, (Warning,), {}))
+        has_happened = any(_is_named(category, expected) for category, _ in self.warned)
+        if expected and not has_happened and "failed" not in result:
+            advice = "Remove `warns`, or restore what the cell demonstrates."
+            result["troubles"].append(trouble(f"the cell gave no {expected}", advice))
+        for category, warning in self.warned:
+            if _is_named(category, expected):
+                continue
+            if any(_is_named(category, name) for name in FATAL_WARNINGS):
+                warning["advice"] = (
+                    "The result cannot be trusted. Remove the cause, or mark the cell"
+                    f' warns="{category.__name__}" if it shows this on purpose.'
+                )
+                result["troubles"].append(warning)
+            else:
+                result["warnings"].append(warning)
+        self.warned.clear()
+        if errors and not PRINTED_WARNING.search(errors):
+            cause = "this went to standard error"
+            result["warnings"].append(trouble(cause, "", None, errors[-2000:]))
+
+
+def _is_named(kind: type, name: str) -> bool:
+    return any(base.__name__ == name.rpartition(".")[2] for base in kind.__mro__)
+
+
+def _assigned_names(code: str) -> set[str]:
+    with suppress(SyntaxError, ValueError):
+        symbols = symtable.symtable(code, "", "exec").get_symbols()
+        return {name.get_name() for name in symbols if name.is_assigned() or name.is_imported()}
+    return set(re.findall(r"\w+", code))

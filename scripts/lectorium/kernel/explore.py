@@ -1,0 +1,90 @@
+"""Computes every state of an explorer."""
+
+import ast
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+from lectorium.core import limits
+from lectorium.core.results import Control, Explorer, Output, Refusal
+from lectorium.kernel.entropy import random_state
+from lectorium.kernel.outputs import Outputs
+
+EXAMPLE = "End the cell with a call such as show(slope=1), which is the state shown first."
+TOO_MANY = f"an explorer may have {limits.EXPLORER_STATES} states, and this one has "
+
+
+def explore(
+    call: ast.expr | None, grid: str, file: str, namespace: dict[str, Any], outputs: Outputs
+) -> Explorer:
+    if not isinstance(call, ast.Call):
+        raise Refusal("an explorer's cell must end with a call", EXAMPLE)
+
+    def evaluate(node: ast.expr, **names: Any) -> Any:
+        return eval(compile(ast.Expression(node), file, "eval"), namespace, names)
+
+    # The call's parts are evaluated once, and it is then made from its own line, for tracebacks.
+    collector = ast.copy_location(ast.Name("_call", ast.Load()), call)
+    function = evaluate(call.func)
+    arguments, defaults = evaluate(
+        ast.copy_location(ast.Call(collector, call.args, call.keywords), call),
+        _call=lambda *arguments, **keywords: (arguments, keywords),
+    )
+    again = ast.copy_location(ast.Call(collector, [], []), call)
+
+    offered = eval(f"(lambda **grid: grid)({grid})", namespace)
+    axes = {name: _axis(name, values, defaults) for name, values in offered.items()}
+    controls = [control for control, _ in axes.values()]
+    if (count := math.prod(len(values) for _, values in axes.values())) > limits.EXPLORER_STATES:
+        raise Refusal(f"{TOO_MANY}{count:,}", "Use fewer values or fewer parameters.")
+
+    before = outputs.take(file + "-before")
+    reset = carry_on = random_state(namespace)
+    first = tuple(control["default"] for control in controls)
+    states: dict[tuple[int, ...], list[Output]] = {}
+    positions = list(itertools.product(*(range(len(control["labels"])) for control in controls)))
+    for position in [first, *(other for other in positions if other != first)]:
+        chosen = {name: axes[name][1][at] for name, at in zip(axes, position, strict=True)}
+        reset()
+        try:
+            keywords = defaults if position == first else defaults | chosen
+            shown = evaluate(again, _call=lambda k=keywords: function(*arguments, **k))
+        except Exception as error:
+            error.add_note("in the state " + ", ".join(f"{k}={v}" for k, v in chosen.items()))
+            raise
+        outputs.show_result(shown, as_sentence=True)
+        states[position] = outputs.take(file)
+        if position == first:
+            carry_on = random_state(namespace)
+    carry_on()  # as in the take-home notebook, which makes only the first call
+    outputs.put_back(before)
+    return {"controls": controls, "states": [states[position] for position in positions]}
+
+
+def _axis(name: str, offered: Any, defaults: dict[str, Any]) -> tuple[Control, list[Any]]:
+    if name not in defaults:
+        raise Refusal(f"the cell's last call has no keyword `{name}`", EXAMPLE)
+    if isinstance(offered, str) or not isinstance(offered, Iterable):
+        raise Refusal(f"`{name}` needs a list of values", f'Write explore="{name}=[1, 2, 3]".')
+    keys = list(itertools.islice(offered, limits.EXPLORER_STATES + 1))
+    if len(keys) > limits.EXPLORER_STATES:
+        raise Refusal(f"{TOO_MANY}more", f"Give `{name}` fewer values.")
+    values = [offered[key] for key in keys] if isinstance(offered, Mapping) else keys
+    is_slider = all(isinstance(key, Real) and not isinstance(key, bool) for key in keys)
+    labels = [f"{round(key, 12) + 0:,.10g}" if is_slider else str(key) for key in keys]
+    if len(set(labels)) < max(len(labels), 2):
+        raise Refusal(f"`{name}` needs two or more values, all different", "Change its list.")
+    default = next((i for i, value in enumerate(values) if _same(value, defaults[name])), None)
+    if default is None:
+        advice = f"Call it with one of {', '.join(labels)}."
+        raise Refusal(f"{name}={defaults[name]} is not among the explored values", advice)
+    is_slider &= len(values) > 2
+    return {"name": name, "labels": labels, "is_slider": is_slider, "default": default}, values
+
+
+def _same(first: Any, second: Any) -> bool:
+    if isinstance(first, Real) and isinstance(second, Real):
+        return math.isclose(first, second, abs_tol=1e-12)
+    return first is second or (isinstance(first, str | tuple) and first == second)
