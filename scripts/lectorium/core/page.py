@@ -40,6 +40,7 @@ class CellOptions:
     explore: str = ""
     labels: str = ""
     download: str = ""
+    check: str = ""
 
 
 @dataclass
@@ -64,8 +65,9 @@ class Value:
 @dataclass
 class Claim:
     line: int
-    statement: str
+    statement: str  # an assert statement, whichever keyword was written
     paragraph: str
+    is_about_sample: bool = False  # written with `observe`: it need not hold under another seed
 
 
 @dataclass

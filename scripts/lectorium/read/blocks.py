@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lectorium.core.page import Line, Page
+from lectorium.read.claims import KEYWORD, join_claim
 from lectorium.read.fences import FOREIGN_CELL, cell_options_text, is_example
 from lectorium.read.lists import LIST_ITEM, LIST_MARKER, Nesting, interrupts
 from lectorium.read.quiz import tidy_quiz
@@ -93,7 +94,7 @@ class BlockReader:
             text = self.lines[self.position].text
             if text and indent_of(text) < margin:
                 break
-            if "{{ assert" in text:
+            if re.search(rf"\{{\{{ +{KEYWORD}", text):
                 cause = "this claim is indented as code, so it would never be checked"
                 advice = "Indent it as its paragraph is. To show a claim, put it in a fence."
                 self.page.report(self.lines[self.position].number, cause, advice)
@@ -117,6 +118,8 @@ class BlockReader:
             if self.position > start and not in_formula and self._interrupts(start):
                 self.lines.insert(self.position, Line(line.number, ""))
                 break
+            join_claim(self.lines, self.position)
+            line = self.lines[self.position]
             if LIST_ITEM.match(line.text) and not in_formula:
                 line = self.lines[self.position] = nesting.indented(line)
             self.position += 1
@@ -168,6 +171,7 @@ class BlockReader:
         if kind == "quiz":
             end = self.position
             while end < len(self.lines) and not self.lines[end].text[: indent + 4].strip():
+                join_claim(self.lines, end)
                 end += 1
             body = self.lines[self.position : end]
             self.lines[self.position : end] = tidy_quiz(self.page, line, body, indent + 4)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from lectorium.core import limits
 from lectorium.core.page import Claim, Value
+from lectorium.read.claims import KEYWORD
 
 # Strings are matched whole, so that a colon or a bracket inside one is not taken for ours.
 PIECE = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|![rsa](?=:|$)|[\[\](){}:]""")
@@ -18,10 +19,11 @@ def read_expression(line: int, text: str, paragraph: str) -> Value | Claim | Non
     if _has_comment(text):
         return None
     text = re.sub(r"\s*\n\s*", " ", text).strip()
-    if re.match(r"assert\b", text):
+    if text != "observe" and (keyword := re.match(KEYWORD, text)):
+        text = "assert" + text[keyword.end() :]
         tree = _parse(text, "exec")
         is_one_statement = isinstance(tree, ast.Module) and len(tree.body) == 1
-        return Claim(line, text, paragraph) if is_one_statement else None
+        return Claim(line, text, paragraph, keyword[0] == "observe") if is_one_statement else None
     value = Value(line, *_split(text))
     tree = _parse(value.expression, "eval")
     if not isinstance(tree, ast.Expression):
@@ -29,6 +31,10 @@ def read_expression(line: int, text: str, paragraph: str) -> Value | Claim | Non
     if not value.conversion:
         value.constant = _constant(tree, value)
     return value
+
+
+def is_expression(text: str) -> bool:
+    return _parse(text.strip(), "eval") is not None
 
 
 def _has_comment(text: str) -> bool:
@@ -42,8 +48,9 @@ def advice_for(text: str) -> str:
     if "}}" not in text and len(text) >= limits.EXPRESSION_CHARACTERS - 2:
         return f"End it with }}}} within {limits.EXPRESSION_CHARACTERS:,} characters."
     first_word = "".join(text.split()[:1])
-    if first_word != "assert" and get_close_matches(first_word.lower(), ["assert"], cutoff=0.7):
-        return "Did you mean {{ assert condition }}?"
+    meant = get_close_matches(first_word.lower(), ["assert", "observe"], 1, 0.7)
+    if meant and meant != [first_word]:
+        return f"Did you mean {{{{ {meant[0]} condition }}}}?"
     if text[:1].strip() or re.search(r"\S\}\}$", text):
         return r"Put a space after {{ and before }}, or write \{{ for two braces as text."
     if re.search("[“”‘’]", text):

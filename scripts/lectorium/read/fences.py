@@ -6,6 +6,7 @@ from dataclasses import fields
 from difflib import get_close_matches
 
 from lectorium.core.page import CellOptions, Page
+from lectorium.read.expressions import is_expression
 
 PYTHON = r"(?:i?python3?|py3?)"
 CELL = re.compile(rf"{PYTHON}\s+run(?:\s+(?P<options>.*))?", re.IGNORECASE)
@@ -106,6 +107,8 @@ def _fault(name: str, value: str) -> str | None:
         return "Give the name of one class, such as ValueError or RuntimeWarning."
     if name == "explore" and not explored_names(value):
         return 'Give values for keywords of the cell\'s last call: explore="slope=[0, 1, 2]".'
+    if name == "check" and not is_expression(value):
+        return 'Name what the student must produce: check="mae" or check="mae(y, forecast)".'
     if name == "download" and (not value or re.search(r"^[/\\]|:|\.\.|\{\{", value)):
         return "Give the path of a file inside the project."
     return None

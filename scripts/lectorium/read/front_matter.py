@@ -8,7 +8,8 @@ import yaml
 from lectorium.core.page import Line, Metadata, Page
 from lectorium.read.text import trimmed
 
-OUR_KEYS = ("given", "handout", "book", "notebook", "glossary")
+SWITCHES = ("book", "notebook", "glossary", "reading_time")
+OUR_KEYS = ("given", "handout", *SWITCHES)
 
 
 def split_front_matter(page: Page, lines: list[Line]) -> list[Line]:
@@ -67,7 +68,7 @@ def given_entries(front_matter: str) -> list[str]:
 def _fault(key: str, value: object) -> tuple[str, str] | None:
     if key == "handout" and value not in (True, False, "compact"):
         return f"`handout` cannot be {value!r}", "Use true, false or compact."
-    if key in ("book", "notebook", "glossary") and not isinstance(value, bool):
+    if key in SWITCHES and not isinstance(value, bool):
         return f"`{key}` cannot be {value!r}", "Use true or false."
     if key in ("title", "description") and "{{" in str(value):
         return f"`{key}` cannot hold a value", "Put the value in the page's heading or prose."

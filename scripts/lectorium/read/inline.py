@@ -8,13 +8,14 @@ from typing import NamedTuple
 from lectorium.core import limits
 from lectorium.core.page import Claim, Line, Literal, Page, Value
 from lectorium.core.problems import Problem
+from lectorium.read.claims import KEYWORD
 from lectorium.read.expressions import advice_for, read_expression
 from lectorium.read.formulas import read_formula
 from lectorium.read.numbers import BLANK, TypedNumbers
 
 START = re.compile(
     r"(?P<escape>\\(?:\{\{|[\\`$]))|(?P<code>`+)|(?P<html><!--|<code\b)|(?P<dollars>\$\$?)"
-    r"|(?P<braces>\{\{)|(?P<lost_claim>\{%? *assert\b)"
+    r"|(?P<braces>\{\{)|(?P<lost_claim>\{%? *(?:assert|observe)\b)"
     r"|(?P<lost_value>(?<!\\)\{ ?[^\W\d][^{}\n]{0,100}:[+z]*(?:,|,?\.\d+[efg%]) ?\})"
     r"|(?P<latex>\\\((?=[^\n]{0,200}\\\))(?=[^\n)]*[\\^_=][^)])|\\\[(?=\n|[^\n\]]*\\[a-z]))"
     r"|(?P<environment>\\begin\{)"
@@ -27,6 +28,7 @@ INLINE = re.compile(rf"\$(?!\s)({FORMULA_BODY})(?<![\s(])\$(?!\d|\{{\{{ )", re.D
 SPACED = re.compile(r"\$ (?=[^$\n]*[\\^_=])([^$\n`|]+) \$(?!\d)")
 ENVIRONMENT = re.compile(r"(\\begin\{([\w*]+)\}.*?\\end\{\2\})", re.DOTALL)  # needs no $$
 UNCLOSED = re.compile(r"\$\$|\\begin|\$(?![\d\s]|\{\{ )[^$`\n]*?(?:\\[A-Za-z]{2}|[_^]\{)")
+CLAIM = re.compile(rf"\{{\{{\s+{KEYWORD}(?s:.{{0,2000}}?)\s\}}\}}")
 CLOSING_BRACES = re.compile(r"\s\}\}")
 VALUE_ADVICE = "Write a value as {{ expression }} or {{ expression:format }}."
 NUMBER_ADVICE = (
@@ -55,7 +57,7 @@ class InlineReader:
         self.line_ends = list(accumulate(len(line.text) + 1 for line in lines))
         self.in_solution = in_solution
         self.has_value_in_code = False
-        without_claims = re.sub(r"\{\{\s+assert\b(?s:.{0,2000}?)\s\}\}", "", text)
+        without_claims = CLAIM.sub("", text)
         self.paragraph = " ".join(without_claims.split())[:1000] or self.paragraph
 
         edits: list[Edit] = []
