@@ -89,7 +89,13 @@ def _parser() -> argparse.ArgumentParser:
     serve = command("serve", "preview the site while you edit")
     serve.add_argument("-a", "--address", default="127.0.0.1:8000", metavar="HOST:PORT")
 
-    command("check", "check everything that a pull request must pass")
+    check = command("check", "check everything that a pull request must pass")
+    check.add_argument(
+        "--seeds", type=int, metavar="N", help="instead, try the claims on N other values of SEED"
+    )
+    check.add_argument(
+        "pages", nargs="*", type=Path, metavar="PAGE", help="with --seeds: only these"
+    )
 
     diff = command("diff", "show which published results changed since a git revision")
     diff.add_argument("ref", nargs="?", default="HEAD", metavar="REF", help="by default, HEAD")

@@ -12,3 +12,4 @@ PRINTED_BYTES = 1 * MEGABYTE  # text that a page prints
 OUTPUT_BYTES = 50 * MEGABYTE  # all of a page's results
 TAKE_HOME_BYTES = 50 * MEGABYTE  # the code and data that a notebook brings
 EXPLORER_STATES = 400
+SEEDS = 1_000  # that `check` tries on each page

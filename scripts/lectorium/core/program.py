@@ -61,13 +61,13 @@ class Results:
 
     def problems(self) -> list[Problem]:
         steps = self.by_token.items()
-        return [self._problem(at, t) for at, step in steps for t in step.get("troubles", [])]
+        return [self.problem(at, t) for at, step in steps for t in step.get("troubles", [])]
 
     def warnings(self) -> list[Problem]:
         steps = self.by_token.items()
-        return [self._problem(at, t) for at, step in steps for t in step.get("warnings", [])]
+        return [self.problem(at, t) for at, step in steps for t in step.get("warnings", [])]
 
-    def _problem(self, token: str, trouble: Trouble) -> Problem:
+    def problem(self, token: str, trouble: Trouble) -> Problem:
         part = self.page.part(token)
         places = [self._place(frame) for frame in trouble["frames"]]
         own = Origin(self.page.path, part.line)

@@ -10,12 +10,14 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
+from lectorium.cli.commands import seeds
 from lectorium.cli.console import report, set_up_logging
 from lectorium.cli.main import DONE, PROBLEMS
 from lectorium.compare.changes import page_changes
 from lectorium.compare.snapshot import Result, results_of
 from lectorium.compare.text_report import change_text
-from lectorium.core.problems import Problem, line_of
+from lectorium.core import limits
+from lectorium.core.problems import Problem, UsageError, line_of
 from lectorium.core.program import Results
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
@@ -43,6 +45,10 @@ class Findings:
 
 def run(arguments: Namespace) -> int:
     set_up_logging(arguments.verbose)
+    if arguments.seeds is not None or arguments.pages:
+        if not 0 < (arguments.seeds or 0) <= limits.SEEDS:
+            raise UsageError(f"give --seeds a number from 1 to {limits.SEEDS:,}.")
+        return seeds.run(arguments)
     build, first = _build_cold(arguments.config_file, Options())
     other_build, second = _build_cold(arguments.config_file, OTHERWISE)
     problems = {
