@@ -11,6 +11,7 @@ from lectorium.core import limits
 class Settings:
     root: Path  # the folder of mkdocs.yml
     docs: Path
+    file: str = "mkdocs.yml"  # the name of the file that holds these settings
     base: str = "/"  # the site's path on its host
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"

@@ -4,6 +4,7 @@ The generator turns each page's skeleton into HTML and wraps the finished conten
 """
 
 import json
+import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -16,7 +17,7 @@ from lectorium.cache.store import CACHE, Store, digest, key_of
 from lectorium.compose.finish import Converted, Finished, Place, files_of, finish
 from lectorium.compose.links import broken_links
 from lectorium.core.page import Page
-from lectorium.core.problems import Problem, line_of
+from lectorium.core.problems import CourseError, Problem, counted, line_of
 from lectorium.core.program import Results
 from lectorium.core.results import Run
 from lectorium.core.settings import Options, Settings
@@ -64,10 +65,10 @@ class Entry:
 
 
 class Build:
-    def __init__(self, settings: Settings, request: Request, site: Path) -> None:
+    def __init__(self, settings: Settings, request: Request, staging: Staging) -> None:
         self.settings, self.request, self.options = settings, request, request.options
         self.store = Store(self.options.cache or settings.root / CACHE)
-        self.staging = Staging(site)
+        self.staging = staging
         self.environment = environment_key()
         self.entries: dict[str, Entry] = {}
         self.documents: list[Document] = []
@@ -79,6 +80,7 @@ class Build:
             opened.enter_context(self.store.locked())
             self.staging.open()
             opened.callback(self.staging.discard)
+            self._protect_foreign_files()
             self.project = self._look(request.project)
             self.pool = request.pool or Pool(self.options.hash_seed)
             if request.pool is None:
@@ -177,7 +179,7 @@ class Build:
             self.problems += [new for new in problems if (new.path, new.line) not in known]
             owners = {document.file: document.page for document in self.documents}
             for path, content in files.items():
-                self._add(owners[path] or "mkdocs.yml", path, content)
+                self._add(owners[path] or self.settings.file, path, content)
         self.problems = sorted(set(self.problems))
 
     def _check_links(self) -> None:
@@ -201,9 +203,21 @@ class Build:
                 self.problems.append(Problem(entry.path, line, cause, advice))
 
     def publish(self) -> None:
+        self._protect_foreign_files()  # one may have been saved there during the build
         with self.request.publishing(self):
             self.staging.publish()
         self.store.keep_only(self.entries)
+
+    def _protect_foreign_files(self) -> None:
+        if self.options.preview or not (files := self.staging.foreign_files()):
+            return
+        root, name = self.settings.root, self.settings.file
+        first = Path(os.path.relpath(files[0], root)).as_posix()
+        more = f" and {counted(len(files) - 1, 'other file')}" if files[1:] else ""
+        cause = f"publishing the site would delete {first}{more}, which no build made"
+        advice = "Set `site_dir` to a folder of its own. To publish a file, move it to the docs."
+        line = line_of((root / name).read_text("utf-8", "replace"), "site_dir")
+        raise CourseError([Problem(name, line, cause, advice)])
 
     def _add(self, owner: str, path: str, content: bytes) -> None:
         if self.staging.read(path) in (None, content):

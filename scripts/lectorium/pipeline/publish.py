@@ -4,17 +4,25 @@ import ctypes
 import os
 import shutil
 import sys
+import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from lectorium.cache.project import SITE_MARKER
+from lectorium.cache.store import digest
+
+# The marker lists the files that the build made, as digests so that it reveals no address.
+MANIFEST_HEADER = "files built\n"
+LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # file managers leave these
 
 
 class Staging:
-    def __init__(self, site: Path) -> None:
-        self.site = site.resolve()
-        self._workshop = self.site.with_name(f".{self.site.name}.lectorium")
-        self._retired = self._workshop / "old"
-        self.folder = self._workshop / "new"
+    def __init__(self, site: Path, signature: str) -> None:
+        """`signature` names a file that the host puts in every site, even one built without us."""
+        self.site, self._signature = site.resolve(), signature
+        self._scratch = self.site.with_name(f".{self.site.name}.lectorium")
+        self._retired = self._scratch / "old"
+        self.folder = self._scratch / "new"
         self.is_published = False
 
     def open(self) -> None:
@@ -22,6 +30,19 @@ class Staging:
             self._retired.rename(self.site)
         self.discard()
         self.folder.mkdir(parents=True)
+
+    def foreign_files(self) -> list[str]:
+        """What publishing would delete, although no build made it."""
+        if self.site.is_file():
+            return [str(self.site)]
+        built = self._manifest()
+        if built is None and (self.site / self._signature).exists():
+            return []
+        return sorted(
+            os.path.join(self.site, name)
+            for name in _files(self.site)
+            if name[0] != "." and _listed(name) not in (built or ())
+        )
 
     def write(self, path: str, content: bytes) -> None:
         file = self.folder / path
@@ -34,14 +55,14 @@ class Staging:
         return file.read_bytes() if not path.startswith("..") and file.is_file() else None
 
     def publish(self) -> None:
-        marker = self.site / SITE_MARKER
-        were_built = marker.read_bytes().split(b"/") if marker.exists() else []
-        built = sorted(os.fsencode(hidden.name) for hidden in self.folder.glob(".*"))
-        (self.folder / SITE_MARKER).write_bytes(b"/".join(built))
-        # As MkDocs does, keep hidden files such as a .git or .nojekyll that someone put there.
+        were_built = self._manifest() or set()
+        built = sorted(map(_listed, _files(self.folder)))
+        self.write(SITE_MARKER, (MANIFEST_HEADER + "\n".join(built)).encode())
+        # Keep hidden files, such as a .git or .nojekyll, that someone put there.
         for hidden in self.site.glob(".*"):
             copy = self.folder / hidden.name
-            if copy.exists() or os.fsencode(hidden.name) in were_built:
+            inside = [f"{hidden.name}/{name}" for name in _files(hidden)] or [hidden.name]
+            if copy.exists() or were_built.issuperset(map(_listed, inside)):
                 continue
             if hidden.is_dir():
                 shutil.copytree(hidden, copy, symlinks=True)
@@ -59,7 +80,25 @@ class Staging:
         self.is_published = True
 
     def discard(self) -> None:
-        shutil.rmtree(self._workshop, ignore_errors=True)
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _manifest(self) -> set[str] | None:
+        marker = self.site / SITE_MARKER
+        text = marker.read_text("utf-8", "replace") if marker.is_file() else ""
+        return set(text.splitlines()) if text.startswith(MANIFEST_HEADER) else None
+
+
+def _listed(name: str) -> str:
+    return digest(os.fsencode(unicodedata.normalize("NFC", name)))[:16]
+
+
+def _files(folder: Path | str, prefix: str = "") -> Iterator[str]:
+    """The paths of all files and links under a folder."""
+    for entry in list(os.scandir(folder)) if os.path.isdir(folder) else []:
+        if entry.is_dir(follow_symlinks=False):
+            yield from _files(entry.path, f"{prefix}{entry.name}/")
+        elif entry.name not in LITTER:
+            yield prefix + entry.name
 
 
 def _exchange(first: Path, second: Path) -> bool:

@@ -9,7 +9,7 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from lectorium.cache.store import CACHE, Store
+from lectorium.cache.store import CACHE, Store, digest
 from lectorium.cli.console import as_plain_log
 from lectorium.cli.main import DONE, PROBLEMS
 from lectorium.compare import libraries
@@ -20,17 +20,33 @@ from lectorium.compare.snapshot import FORMAT, Snapshot
 from lectorium.compare.text_report import markdown, summary
 from lectorium.core.problems import UsageError
 
+SIGNATURE = b"\n<!-- lectorium diff "
+
 
 def run(arguments: Namespace) -> int:
+    folder: Path = arguments.output
+    reports = {folder / "report.md": markdown, folder / "report.html": html}
+    is_ours = folder.resolve().is_relative_to(Path(CACHE).parent.resolve())
+    if taken := [str(file) for file in reports if not (is_ours or _is_replaceable(file))]:
+        advice = "Choose another folder with --output."
+        raise UsageError(f"this would overwrite your {' and '.join(taken)}. {advice}")
     with tempfile.TemporaryDirectory(prefix="lectorium-") as scratch:
         comparison = _compare(arguments, Path(scratch).resolve())
-    folder: Path = arguments.output
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "report.md").write_bytes(markdown(comparison).encode(errors="replace"))
-    (folder / "report.html").write_bytes(html(comparison).encode(errors="replace"))
+    for file, text_of in reports.items():
+        content = text_of(comparison).encode(errors="replace")
+        file.write_bytes(content + SIGNATURE + f"{digest(content)} -->\n".encode())
     print(as_plain_log(summary(comparison)))
     print(f"The reports are {folder / 'report.html'} and {folder / 'report.md'}.")
     return PROBLEMS if comparison.new_problems else DONE
+
+
+def _is_replaceable(file: Path) -> bool:
+    """True if the file is absent, or is a report that nobody has edited since it was written."""
+    if not file.is_file():
+        return not os.path.lexists(file)
+    content, _, signed = file.read_bytes().rpartition(SIGNATURE)
+    return signed == f"{digest(content)} -->\n".encode()
 
 
 def _compare(arguments: Namespace, scratch: Path) -> Comparison:

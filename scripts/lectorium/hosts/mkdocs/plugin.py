@@ -113,7 +113,10 @@ class LectoriumPlugin(BasePlugin[PluginOptions]):
         self.close()
         if self._live:
             self._live.failed()
-        if isinstance(error, OSError) and error.errno:  # Jinja's missing template has none
+        if isinstance(error, CourseError):
+            if not self.request:
+                raise Abort(str(error)) from None
+        elif isinstance(error, OSError) and error.errno:  # Jinja's missing template has none
             if not self.request:
                 raise Abort(f"{error}. The site was left as it was.") from None
         elif hasattr(self, "site") and (problem := page_problem(error, self.site.build.settings)):

@@ -35,6 +35,7 @@ from lectorium.hosts.mkdocs.templates import (
     share_environment,
 )
 from lectorium.pipeline.build import Build, Entry, Request
+from lectorium.pipeline.publish import Staging
 from lectorium.read.front_matter import OUR_KEYS, metadata
 
 # MkDocs would put today's date in the sitemap, and no two days' sites would match.
@@ -54,6 +55,7 @@ class SiteBuild:
         settings = Settings(
             root=self.config_file.parent.resolve(),
             docs=Path(config.docs_dir).resolve(),
+            file=self.config_file.name,
             base=urlsplit(config.site_url or "/").path,
             given=tuple(map(str, options["given"])),
             typed_numbers=options["typed_numbers"] or "off",
@@ -61,7 +63,7 @@ class SiteBuild:
         )
         # MkDocs empties its folder before it builds, so it is given another until all is well.
         self.site_dir = config.site_dir
-        self.build = Build(settings, request, Path(config.site_dir))
+        self.build = Build(settings, request, Staging(Path(config.site_dir), "sitemap.xml.gz"))
         config.site_dir = str(self.build.staging.folder)
         self.key = key_of(
             self.build.environment, self.config_text, config.site_url, config.use_directory_urls
