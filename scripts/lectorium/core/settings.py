@@ -16,6 +16,7 @@ class Settings:
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"
     timeout: float = limits.TIMEOUT
+    directives: tuple[str, ...] = ()  # how the comments begin that are meant for the host
 
     def path_of(self, name: str) -> str:
         """The path from the root of a file in the docs folder, as problems give it."""

@@ -9,13 +9,14 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from lectorium.cache.environment import environment_key
 from lectorium.cache.project import Dependencies, Project
 from lectorium.cache.store import CACHE, Store, digest, key_of
 from lectorium.compose.finish import Converted, Finished, Place, files_of, finish
-from lectorium.compose.links import broken_links
+from lectorium.compose.links import anchors_in, broken_links
 from lectorium.core.page import Page
 from lectorium.core.problems import CourseError, Problem, counted, line_of
 from lectorium.core.program import Results
@@ -182,17 +183,26 @@ class Build:
                 self._add(owners[path] or self.settings.file, path, content)
         self.problems = sorted(set(self.problems))
 
+    def has_file(self, path: str) -> bool:
+        """Whether the new site has this file, or a page in this folder."""
+        file = self.staging.folder / path
+        is_staged = file.is_file() or (file / "index.html").is_file()
+        return is_staged or any(document.file == path for document in self.documents)
+
     def _check_links(self) -> None:
         anchors = {entry.place.file: page["anchors"] for entry, page in self.finished()}
-        planned = {document.file for document in self.documents}
 
-        def exists(path: str) -> bool:
-            return path in planned or (self.staging.folder / path).is_file()
+        @cache
+        def published_anchors() -> dict[str, list[str]]:
+            """With those that the host's plugins added. Reading every page is slow."""
+            pages = {file: (self.staging.read(file) or b"").decode() for file in anchors}
+            return {file: anchors[file] + anchors_in(html) for file, html in pages.items()}
 
         for entry, page in self.finished():
-            for text, cause, advice in broken_links(
-                entry.place.file, page["addresses"], self.settings.base, exists, anchors
-            ):
+            links = entry.place.file, page["addresses"], self.settings.base, self.has_file
+            if not any(broken_links(*links, anchors)):
+                continue
+            for text, cause, advice in broken_links(*links, published_anchors()):
                 line = line_of(
                     entry.source,
                     f"{text})",

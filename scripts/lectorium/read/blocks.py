@@ -54,8 +54,9 @@ class Container(NamedTuple):
 
 
 class BlockReader:
-    def __init__(self, page: Page, lines: list[Line]) -> None:
+    def __init__(self, page: Page, lines: list[Line], directives: tuple[str, ...] = ()) -> None:
         self.page = page
+        self.directives = directives  # comments that begin so are kept, for the host
         self.lines = list(lines)
         self.position = 0
         self.containers: list[Container] = []
@@ -189,7 +190,7 @@ class BlockReader:
             self.position = len(self.lines)
             return Verbatim([])
         self.position = end + 1
-        if tag:
+        if tag or self.lines[start].text.lstrip().startswith(self.directives):
             return Verbatim([line.text for line in self.lines[start : end + 1]])
         if rest := text.partition(closer)[2].strip():
             self.position = end

@@ -22,17 +22,19 @@ def read_page(path: str, content: bytes, settings: Settings) -> Page:
         limit = limits.NOTEBOOK_BYTES if path.endswith(".ipynb") else limits.SOURCE_BYTES
         page.source = decode(path, content, limit)
         note_edge_tabs(page, path, page.source.split("\n"))
-        _assemble(page, _blocks(page), settings)
+        _assemble(page, _blocks(page, settings), settings)
     except CourseError as error:
         return Page(path, page.source, problems=error.problems, runnable=False)
     return page
 
 
-def _blocks(page: Page) -> list[Block | NotebookCell]:
+def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
     if not page.is_notebook:
         lines = numbered(page.source)
         refuse_reserved(page.path, lines)
-        return list(BlockReader(page, split_front_matter(page, lines)).blocks())
+        return list(
+            BlockReader(page, split_front_matter(page, lines), settings.directives).blocks()
+        )
     blocks: list[Block | NotebookCell] = []
     for is_code, lines, number in (
         json_cells(page) if page.path.endswith(".ipynb") else percent_cells(page)
@@ -44,7 +46,7 @@ def _blocks(page: Page) -> list[Block | NotebookCell]:
         if is_code:
             blocks.append(Code(lines[0].number, *split_options(page, lines)))
         else:
-            blocks += BlockReader(page, lines).blocks()
+            blocks += BlockReader(page, lines, settings.directives).blocks()
     return blocks
 
 

@@ -16,7 +16,7 @@ def _each(names: str, rule: Rule) -> dict[str, Rule]:
 RULES: dict[str, Rule] = {
     **_each(".no-print .headerlink .footnote-backref .lx-controls .linenos", nothing),
     **_each("style link meta template colgroup source wbr", nothing),
-    **_each("span abbr label li time data bdi font picture .lx-term", Translation.inside),
+    **_each("span abbr label li time data bdi font picture autoref .lx-term", Translation.inside),
     **_each("div section article header footer aside nav main center address", prose.division),
     **_each("dl figcaption caption noscript", prose.division),
     **_each("h1 h2 h3 h4 h5 h6", prose.heading),

@@ -10,6 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from lectorium.core.problems import CourseError, Problem, line_of
+from lectorium.hosts.mkdocs.options import misplaced_options
 from lectorium.hosts.mkdocs.plugin import LectoriumPlugin
 from lectorium.pipeline.build import Build, Request
 from lectorium.read.text import decode
@@ -21,7 +22,11 @@ class _Errors(logging.Handler):
         self.messages: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
+        message = record.getMessage()
+        if record.levelno > logging.WARNING or "Unrecognised" in message:
+            self.messages.append(message)
+        else:
+            logging.getLogger("lectorium").warning("%s", message)  # a deprecated setting, say
 
 
 def run_build(config_file: Path, request: Request, site: Path | None = None) -> Build:
@@ -53,6 +58,8 @@ def read_config(
     logger.propagate = False
     try:
         config = load_config(str(config_file), site_dir=site and str(site), site_url=site_url)
+        if misplaced := list(misplaced_options(config, text)):
+            raise CourseError(misplaced)
     except MkDocsException as error:
         errors.messages = errors.messages or [str(error.message)]
     finally:

@@ -3,8 +3,6 @@
 import logging
 from typing import Any
 
-from mkdocs.config import config_options as option
-from mkdocs.config.base import Config, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
@@ -13,31 +11,16 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from lectorium.core import limits
 from lectorium.core.problems import CourseError, counted
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.faults import page_problem
+from lectorium.hosts.mkdocs.options import PluginOptions
 from lectorium.hosts.mkdocs.site import SiteBuild
+from lectorium.hosts.mkdocs.sources import with_notebooks
 from lectorium.pipeline.build import Request
 
 log = logging.getLogger("mkdocs.plugins.lectorium")
-FIRST, LAST = 100, -100
-
-
-class Seconds(option.OptionallyRequired[float]):
-    def run_validation(self, value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e6:
-            raise ValidationError(f"Expected a positive number of seconds, not {value!r}.")
-        return value
-
-
-class PluginOptions(Config):
-    given = option.ListOfItems(option.Type((str, int, float)), default=[])
-    # YAML reads a bare `off` as false.
-    typed_numbers = option.Choice(("error", "warn", "off", False), default="error")
-    timeout = Seconds(default=limits.TIMEOUT)
-    paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
-    glossary = option.Optional(option.Type(str))
+FIRST, LAST = 100, -1000  # other plugins go down to -100
 
 
 class LectoriumPlugin(BasePlugin[PluginOptions]):
@@ -60,11 +43,11 @@ class LectoriumPlugin(BasePlugin[PluginOptions]):
 
     @event_priority(LAST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        return self.site.start(files)
+        return with_notebooks(files, config, self.site.others.may_be_notebook)
 
     @event_priority(LAST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        self.site.take_navigation(nav)
+        self.site.start(files, nav)  # only now has the blog plugin included its posts
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         return self.site.skeleton(page)
@@ -72,8 +55,8 @@ class LectoriumPlugin(BasePlugin[PluginOptions]):
     @event_priority(FIRST)
     def on_page_markdown(
         self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
-    ) -> None:
-        self.site.prepare(page)
+    ) -> str | None:
+        return self.site.prepare(page)
 
     @event_priority(FIRST)
     def on_page_content(
@@ -84,6 +67,11 @@ class LectoriumPlugin(BasePlugin[PluginOptions]):
     @event_priority(LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> Any:
         return self.site.finish_pages(env)
+
+    @event_priority(LAST)
+    def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+        if excerpts := context.get("posts"):
+            self.site.others.fill_excerpts(excerpts, page)
 
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         return self.site.without_dates(output)

@@ -21,14 +21,16 @@ from lectorium.compose.exercises import Exercises
 from lectorium.compose.finish import Converted, Place
 from lectorium.compose.glossary import Glossary, TermLinks, unfit_meanings
 from lectorium.compose.outputs import code_html
-from lectorium.core.problems import Problem, line_of
+from lectorium.core.problems import CourseError, Problem, line_of
 from lectorium.core.settings import Settings
 from lectorium.formats.web.chrome import problems_html
 from lectorium.hosts.mkdocs.defaults import apply_defaults, is_self_contained
 from lectorium.hosts.mkdocs.downloads import add_downloads
 from lectorium.hosts.mkdocs.extension import PageExtension
+from lectorium.hosts.mkdocs.options import misplaced_options
+from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
 from lectorium.hosts.mkdocs.search import index_lightly
-from lectorium.hosts.mkdocs.sources import misnamed, missing_from_navigation, with_notebooks
+from lectorium.hosts.mkdocs.sources import misnamed, missing_from_navigation
 from lectorium.hosts.mkdocs.templates import (
     CachedTemplates,
     headings_of,
@@ -51,6 +53,10 @@ class SiteBuild:
         self.is_self_contained = is_self_contained(config, self.config_text)
         self.extension = PageExtension()
         config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
+        self.others = OtherPlugins(config)
+        refusals = [*self.others.refusals(self.config_file.name, self.config_text)]
+        if refusals := [*refusals, *misplaced_options(config, self.config_text)]:
+            raise CourseError(refusals)
 
         settings = Settings(
             root=self.config_file.parent.resolve(),
@@ -60,6 +66,7 @@ class SiteBuild:
             given=tuple(map(str, options["given"])),
             typed_numbers=options["typed_numbers"] or "off",
             timeout=options["timeout"],
+            directives=self.others.directives,
         )
         # MkDocs empties its folder before it builds, so it is given another until all is well.
         self.site_dir = config.site_dir
@@ -76,9 +83,8 @@ class SiteBuild:
         self.converted: dict[str, Converted] = {}
         self.glossary: Glossary | None = None
 
-    def start(self, files: Files) -> Files:
-        build, config = self.build, self.config
-        files = with_notebooks(files, config)
+    def start(self, files: Files, navigation: Navigation) -> None:
+        build, config, self.navigation = self.build, self.config, navigation
         set_exclusions(files, config)
         shown = InclusionLevel.is_in_serve if build.options.preview else InclusionLevel.is_included
         taken: dict[str, str] = {}
@@ -102,34 +108,27 @@ class SiteBuild:
                 path = build.settings.path_of(file.src_uri)
                 build.is_repeatable &= path in build.project.files  # else it could change unseen
                 build.problems += misnamed(path)
-        return files
-
-    def take_navigation(self, navigation: Navigation) -> None:
-        self.navigation = navigation
-        self.build.problems += missing_from_navigation(
-            navigation, self.config_file.name, self.config_text
-        )
 
     def skeleton(self, page: Page) -> str | None:
         if (entry := self.entries.get(page.file.src_uri)) is None:
             return None
-        self.pages[page.file.src_uri] = page
-        page.update_date = NO_DATE
         # The blank line keeps MkDocs from taking a first line such as "Note: …" for a setting.
         return f"\n{entry.page.skeleton}" if entry.page else ""
 
-    def prepare(self, page: Page) -> None:
+    def prepare(self, page: Page) -> str | None:
         """Before Markdown converts the page."""
         name = page.file.src_uri
         self.extension.exercises, self.extension.term_links = Exercises(), None
         if (entry := self.entries.get(name)) is None:
-            return
+            return None
+        self.pages[name] = page
+        page.update_date = NO_DATE
         if entry.finished:
             page.meta = metadata(entry.finished["front_matter"])
             page.content = ""
             page.render = lambda config, files: None  # type: ignore[method-assign]
         elif entry.page:
-            page.meta = metadata(entry.page.front_matter)
+            page.meta = metadata(entry.page.front_matter) | dict(page.meta)
             if (
                 self.glossary
                 and name != self.options["glossary"]
@@ -139,10 +138,15 @@ class SiteBuild:
                     self.options["glossary"], posixpath.dirname(name) or "."
                 )
                 self.extension.term_links = TermLinks(self.glossary, quote(address))
+        # A blog's post has read its source by itself.
+        return self.skeleton(page) if hasattr(page, "excerpt") else None
 
     def take_html(self, page: Page) -> str | None:
         """After Markdown has converted it."""
         if (entry := self.entries.get(page.file.src_uri)) and entry.page:
+            self.build.problems += added_code(entry.path, entry.page.skeleton, page.markdown or "")
+            if self.others.is_listing(page):
+                page.meta = {"handout": False, "search": {"exclude": True}, **page.meta}
             self.converted[entry.path] = Converted(
                 page.content or "",
                 page._title_from_render,
@@ -190,6 +194,10 @@ class SiteBuild:
     def publish(self, problems_in_pages: bool) -> None:
         build = self.build
         build.complete()
+        build.problems += missing_from_navigation(
+            self.navigation, self.config_file.name, self.config_text, build.has_file
+        )
+        build.problems.sort()
         if self.mkdocs_warnings.get_counts():
             build.is_repeatable = False  # so that they are shown again
             if self.config.strict and not build.options.preview:

@@ -1,6 +1,8 @@
 """Finds the course's pages among MkDocs's files."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
@@ -9,17 +11,19 @@ from mkdocs.structure.nav import Navigation
 from lectorium.core.problems import Problem, line_of
 from lectorium.read.notebooks import is_percent_format
 
+ELSEWHERE = re.compile(r"/|[a-z][a-z\d+.-]*://|(?:mailto|tel|sms):", re.IGNORECASE)
+
 
 class NotebookFile(File):
     def is_documentation_page(self) -> bool:
         return True
 
 
-def with_notebooks(files: Files, config: MkDocsConfig) -> Files:
+def with_notebooks(files: Files, config: MkDocsConfig, may_be: Callable[[File], bool]) -> Files:
     def as_page(file: File) -> File:
         name, urls = file.src_uri, config.use_directory_urls
         is_script = name.endswith(".py") and is_percent_format(file.content_bytes)
-        if file.src_dir is None or not (is_script or name.endswith(".ipynb")):
+        if file.src_dir is None or not (is_script or name.endswith(".ipynb")) or not may_be(file):
             return file
         return NotebookFile(name, file.src_dir, file.dest_dir, urls, inclusion=file.inclusion)
 
@@ -40,19 +44,18 @@ def misnamed(path: str) -> Iterator[Problem]:
 
 
 def missing_from_navigation(
-    navigation: Navigation, config_name: str, config_text: str
+    navigation: Navigation, config_name: str, config_text: str, exists: Callable[[str], bool]
 ) -> Iterator[Problem]:
+    """MkDocs takes any entry that is not a page for a link to somewhere else."""
     pending = list(navigation.items)
     while pending:
         item = pending.pop()
         pending += item.children or []
-        address: str = getattr(item, "url", "")
-        if (
-            item.is_link
-            and ":" not in address
-            and not address.startswith("/")
-            and not address.endswith(".pdf")
-        ):
-            cause = f"broken link: the navigation lists {address}, which does not exist"
-            advice = "Give the page's path from the docs folder, or remove the line."
-            yield Problem(config_name, line_of(config_text, address), cause, advice)
+        address: str = getattr(item, "url", "") if item.is_link else ""
+        if not address or ELSEWHERE.match(address) or exists(unquote(re.split("[?#]", address)[0])):
+            continue
+        cause = f"broken link: the navigation lists {address}, which does not exist"
+        advice = "Give the page's path from the docs folder, or remove the line."
+        if ":" in address:
+            advice = f"Put a space after the colon: {': '.join(address.rsplit(':', 1))}"
+        yield Problem(config_name, line_of(config_text, address), cause, advice)

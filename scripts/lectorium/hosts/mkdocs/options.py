@@ -1,0 +1,57 @@
+"""The plugin's options, and near misses of them."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from mkdocs.config import config_options as option
+from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings, ValidationError
+from mkdocs.config.defaults import MkDocsConfig
+
+from lectorium.core import limits
+from lectorium.core.problems import Problem, line_of
+from lectorium.read.front_matter import OUR_KEYS
+
+
+class Seconds(option.OptionallyRequired[float]):
+    def run_validation(self, value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e6:
+            raise ValidationError(f"Expected a positive number of seconds, not {value!r}.")
+        return value
+
+
+class PluginOptions(Config):
+    given = option.ListOfItems(option.Type((str, int, float)), default=[])
+    # YAML reads a bare `off` as false.
+    typed_numbers = option.Choice(("error", "warn", "off", False), default="error")
+    timeout = Seconds(default=limits.TIMEOUT)
+    paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
+    glossary = option.Optional(option.Type(str))
+
+    def validate(self) -> tuple[ConfigErrors, ConfigWarnings]:
+        """MkDocs only warns of an unknown option, although the one that was meant is then unset."""
+        errors, warnings = super().validate()
+        known = [key for key in self if hasattr(type(self), str(key))]
+        for key in [key for key in self if key not in known]:
+            advice = f"The options are {', '.join(sorted(known))}."
+            if meant := _meant(key, [*known, *OUR_KEYS]):
+                place = "" if meant in known else ", in a page's front matter"
+                advice = f"Did you mean `{meant}`{place}?"
+            errors.append((key, ValidationError(f"There is no such option. {advice}")))
+        return errors, [warning for warning in warnings if warning[0] in known]
+
+
+def misplaced_options(config: MkDocsConfig, text: str) -> Iterator[Problem]:
+    """Finds our options among MkDocs's own settings, where nothing reads them."""
+    ours = list(PluginOptions())
+    for key in config:
+        is_unknown = not hasattr(MkDocsConfig, str(key))
+        if is_unknown and (meant := _meant(key, ["lectorium", *ours, *OUR_KEYS])):
+            places = {"lectorium": "under `plugins`"} | dict.fromkeys(ours, "under `- lectorium:`")
+            advice = f"Write `{meant}` " + places.get(meant, "in a page's front matter") + "."
+            name, line = Path(config.config_file_path).name, line_of(text, f"{key}:")
+            yield Problem(name, line, f"`{key}` has no effect here", advice)
+
+
+def _meant(key: object, names: list[str]) -> str | None:
+    return next(iter(get_close_matches(str(key).lower(), names, 1, 0.75)), None)
