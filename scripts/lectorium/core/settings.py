@@ -1,6 +1,7 @@
 """The course's settings, free of where they were read from."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,9 @@ class Settings:
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"
     timeout: float = limits.TIMEOUT
+    public: tuple[str, ...] = ()  # the files and folders outside the docs that may be published
+    # Whether the site leaves out a file, given its path from the docs folder.
+    is_excluded: Callable[[str], bool] = lambda name: False
     directives: tuple[str, ...] = ()  # how the comments begin that are meant for the host
 
     def path_of(self, name: str) -> str:

@@ -74,6 +74,7 @@ class Build:
         self.entries: dict[str, Entry] = {}
         self.documents: list[Document] = []
         self.problems: list[Problem] = []
+        self.notices: list[Problem] = []  # warnings that are not kept with a page
         self.dependencies: Dependencies = {}  # of all pages
         self.is_repeatable = True  # whether the same inputs are sure to give the same site
 
@@ -159,7 +160,8 @@ class Build:
 
     @property
     def warnings(self) -> list[Problem]:
-        return sorted({Problem(*row) for _, page in self.finished() for row in page["warnings"]})
+        of_pages = {Problem(*row) for _, page in self.finished() for row in page["warnings"]}
+        return sorted(of_pages.union(self.notices))
 
     @property
     def lints(self) -> list[Problem]:

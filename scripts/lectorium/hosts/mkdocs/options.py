@@ -25,6 +25,7 @@ class PluginOptions(Config):
     # YAML reads a bare `off` as false.
     typed_numbers = option.Choice(("error", "warn", "off", False), default="error")
     timeout = Seconds(default=limits.TIMEOUT)
+    public = option.ListOfItems(option.Type(str), default=[])
     paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
     glossary = option.Optional(option.Type(str))
 

@@ -66,6 +66,10 @@ class SiteBuild:
             given=tuple(map(str, options["given"])),
             typed_numbers=options["typed_numbers"] or "off",
             timeout=options["timeout"],
+            public=tuple(options["public"]),
+            is_excluded=lambda name: any(
+                spec and spec.match_file(name) for spec in (config.exclude_docs, config.draft_docs)
+            ),
             directives=self.others.directives,
         )
         # MkDocs empties its folder before it builds, so it is given another until all is well.
