@@ -12,6 +12,7 @@ from snippets.style import BLUE, GREEN, GREY, INK, PALE, RED, figure, thousands
 
 HEADINGS = {
     "Median miss": ("Median miss, UAH", "{:,.0f}"),
+    "Median error": ("Median error, UAH", "{:,.0f}"),
     "MAE": ("MAE, UAH", "{:,.0f}"),
     "RMSE": ("RMSE, UAH", "{:,.0f}"),
     "R²": ("R²", "{:.3f}"),
