@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
 
 from snippets.arrays import Array
 from snippets.regression import design_matrix
@@ -82,6 +83,15 @@ def fit_poisson(X: ArrayLike, y: ArrayLike) -> Array:
         return counts - mean, mean
 
     return _climb(X, derivatives, intercept=np.log(counts.mean()))
+
+
+# --8<-- [start:penalty]
+def penalty(alpha: float) -> dict[str, float]:
+    """The setting for a penalty of strength alpha; 0 means no penalty."""
+    if "alpha" in LogisticRegression().get_params():  # scikit-learn 1.10
+        return {"alpha": alpha}
+    return {"C": 1 / alpha if alpha else np.inf}  # earlier versions
+    # --8<-- [end:penalty]
 
 
 def standard_errors(beta: ArrayLike, X: ArrayLike) -> Array:

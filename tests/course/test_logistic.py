@@ -13,6 +13,7 @@ from snippets.logistic import (
     log_likelihood,
     logistic,
     logit,
+    penalty,
     predict_probability,
     standard_errors,
 )
@@ -106,3 +107,15 @@ def test_data_that_cannot_be_fitted_is_refused(fit, x, y, cause):
 def test_impossible_counts_are_refused(counts):
     with pytest.raises(ValueError, match="counts"):
         fit_poisson([1, 2, 3], counts)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("alpha", [0, 10])
+def test_the_penalty_setting_has_the_strength_asked_for(alpha):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(100, 1))
+    y = rng.binomial(1, logistic(x[:, 0]))
+    model = LogisticRegression(**penalty(alpha), tol=1e-10).fit(x, y)
+    # At the optimum, the slope of the log-likelihood equals that of the penalty.
+    gradient = x.T @ (y - model.predict_proba(x)[:, 1])
+    assert gradient == pytest.approx(alpha * model.coef_[0], abs=1e-4)
