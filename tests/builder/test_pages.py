@@ -201,7 +201,7 @@ def test_tables_have_sensible_numbers_and_huge_ones_say_they_are_shortened(built
         "–",
         "2.25",
         "12.3%",
-        "0.667",
+        "0.666667",
     ]
     assert numbers[10:14] == ["0.8", "0.12345", "0.1", "3.00e-13"]
     assert ">Renamed</th>" in html

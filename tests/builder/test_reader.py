@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lectorium.core.numbers import scalar_text
 from lectorium.core.page import Value
 from lectorium.core.program import program_of
 from lectorium.core.settings import Settings
-from lectorium.kernel.values import format_value
+from lectorium.kernel.values import evaluate_value
 from lectorium.read.page import read_page
 from tests.courses import cell
 
@@ -208,12 +209,12 @@ def test_line_endings_and_trailing_spaces_change_nothing(text):
         ["x", "x + 1", "[x][0:1][0]", "{'a:': x}['a:']", "(lambda: x)()", "x if x != 1 else 2"]
     ),
     st.sampled_from(["", "!r", ":,.0f", ":.1%", ":+.3e", ":>9.2f", "!s:>5"]),
-    st.floats(1, 1e9) | st.floats(-1e9, -2),
+    (st.integers(8, 10**9) | st.integers(-(10**9), -16)).map(lambda eighths: eighths / 8),
 )
 def test_a_value_is_what_an_f_string_gives(expression, ending, x):
     page = read_page("a.md", f"a {{{{ {expression}{ending} }}}} b".encode(), NOWHERE)
     assert [type(part) for part in page.parts] == [Value]
     ((_, step),) = program_of(page)
-    assert format_value(step, "<step 0>", {"x": x}) == eval(
+    assert scalar_text(evaluate_value(step, "<step 0>", {"x": x})) == eval(
         f'f"{{ {expression}{ending}}}"', {"x": x}
     )

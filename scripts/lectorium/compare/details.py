@@ -9,8 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from lectorium.compare.matching import aligned
-from lectorium.compare.snapshot import Shown
-from lectorium.core.results import Blob, Output, Plot, Table
+from lectorium.compare.snapshot import Shown, ShownOutput, ShownTable
+from lectorium.core.results import Blob, Plot
 
 STATES_SHOWN = 3  # of an explorer; the others are counted
 LONGEST_TEXT_FILE = 200_000  # bytes of a download that are compared line by line
@@ -60,7 +60,7 @@ def cell_details(old: Shown, new: Shown) -> list[Detail]:
     return details
 
 
-def _output_details(old: list[Output], new: list[Output]) -> Iterator[Detail]:
+def _output_details(old: list[ShownOutput], new: list[ShownOutput]) -> Iterator[Detail]:
     for at_old, at_new in aligned(list(map(repr, old)), list(map(repr, new))):
         before = None if at_old is None else old[at_old]
         after = None if at_new is None else new[at_new]
@@ -70,7 +70,7 @@ def _output_details(old: list[Output], new: list[Output]) -> Iterator[Detail]:
             yield from _difference(before, after)
 
 
-def _difference(old: Output | None, new: Output | None) -> Iterator[Detail]:
+def _difference(old: ShownOutput | None, new: ShownOutput | None) -> Iterator[Detail]:
     """The two are of one kind, unless one is missing."""
     sides = (old, new)
     tables = [side if side and side["kind"] == "table" else None for side in sides]
@@ -125,7 +125,7 @@ def _changed_labels(old: Plot | None, new: Plot | None) -> list[Edit]:
     return [edit for edit in edits if edit.old != edit.new]
 
 
-def _grid(old: Table | None, new: Table | None) -> Grid:
+def _grid(old: ShownTable | None, new: ShownTable | None) -> Grid:
     old_head, new_head = _column_names(old), _column_names(new)
     old_rows, new_rows = (table["rows"] if table else [] for table in (old, new))
     columns = list(aligned(old_head, new_head))
@@ -146,7 +146,7 @@ def _grid(old: Table | None, new: Table | None) -> Grid:
     return grid
 
 
-def _column_names(table: Table | None) -> list[str]:
+def _column_names(table: ShownTable | None) -> list[str]:
     head = table["head"] if table else []
     levels = [[label for label, span in row for _ in range(span)] for row in head]
     return [" / ".join(filter(None, labels)) for labels in zip(*levels, strict=True)]

@@ -16,10 +16,12 @@ from typing import Any, Literal, TypedDict
 from lectorium.cli.console import set_up_logging
 from lectorium.compare.sentences import Wording
 from lectorium.compose.numbering import number_parts
+from lectorium.compose.outputs import table_note
+from lectorium.core.numbers import scalar_text
 from lectorium.core.page import Cell, Claim, Value
 from lectorium.core.problems import CourseError
 from lectorium.core.program import Results, program_of
-from lectorium.core.results import Output
+from lectorium.core.results import Blob, Output, Plot, Text
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
 from lectorium.pipeline.build import Request
@@ -27,12 +29,25 @@ from lectorium.pipeline.build import Request
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
 
 
+class ShownTable(TypedDict):
+    """A table as text: a digit that readers do not see is no change."""
+
+    kind: Literal["table"]
+    head: list[list[tuple[str, int]]]
+    rows: list[list[str]]
+    row_headers: int
+    note: str
+
+
+ShownOutput = Text | ShownTable | Plot | Blob
+
+
 class Shown(TypedDict):
     """What readers get from a cell, a value or a claim."""
 
     text: str  # a value's, or "true" or "false" for a claim
-    outputs: list[Output]
-    states: dict[str, list[Output]]  # an explorer's, by their settings, with the default first
+    outputs: list[ShownOutput]
+    states: dict[str, list[ShownOutput]]  # an explorer's, by their settings, with the default first
 
 
 class Result(TypedDict):
@@ -78,33 +93,40 @@ def _shown(results: Results, token: str) -> Shown | None:
     step = results.by_token.get(token)
     if step is None or step.get("failed"):
         return None
-    text = step.get("text", "")
-    if isinstance(results.page.part(token), Claim):
-        is_false = any(t["cause"].startswith("false claim") for t in step.get("troubles", []))
-        text = "false" if is_false else "true"
+    text = scalar_text(step["value"]) if "value" in step else str(step.get("holds", "")).lower()
     states = {}
     if explorer := step.get("explorer"):
         controls = explorer["controls"]
-        settings = [[f"{each['name']} = {label}" for label in each["labels"]] for each in controls]
+        settings = [
+            [f"{each['name']} = {scalar_text(label)}" for label in each["labels"]]
+            for each in controls
+        ]
         default = [own[each["default"]] for own, each in zip(settings, controls, strict=True)]
         states[", ".join(default)] = results.default_state(token)
         states |= zip(map(", ".join, product(*settings)), explorer["states"], strict=True)
     return {
         "text": text,
-        "outputs": _placeless(step.get("outputs", [])),
-        "states": {name: _placeless(outputs) for name, outputs in states.items()},
+        "outputs": _as_shown(step.get("outputs", [])),
+        "states": {name: _as_shown(outputs) for name, outputs in states.items()},
     }
 
 
-def _placeless(outputs: list[Output]) -> list[Output]:
-    """A figure's ids tell its place on the page, which moves when a value is added above it."""
-
-    def placeless(output: Output) -> Output:
+def _as_shown(outputs: list[Output]) -> list[ShownOutput]:
+    def as_shown(output: Output) -> ShownOutput:
+        if output["kind"] == "table":
+            return {
+                "kind": "table",
+                "head": [[(scalar_text(cell), n) for cell, n in row] for row in output["head"]],
+                "rows": [list(map(scalar_text, row)) for row in output["rows"]],
+                "row_headers": output["row_headers"],
+                "note": table_note(output),
+            }
+        # A figure's ids tell its place on the page, which moves when a value is added above it.
         if output["kind"] == "plot" and (own := re.search(r' id="([\w-]+-)\d+"', output["svg"])):
             return {**output, "svg": output["svg"].replace(own[1], "part-")}
         return output
 
-    return list(map(placeless, outputs))
+    return list(map(as_shown, outputs))
 
 
 def library_name(name: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lectorium.compose.maths import typeset
 from lectorium.compose.shown_markdown import markdown_html
+from lectorium.core.numbers import scalar_text
 from lectorium.core.results import Control, Output, Table
 from lectorium.formats.web.colours import adapt
 
@@ -78,7 +79,8 @@ def id_attribute(anchor: str) -> str:
 def _table_html(table: Table) -> str:
     aligned = [' class="lx-number"' if numeric else "" for numeric in table["numeric"]]
     head = []
-    for row in (row for row in table["head"] if any(text for text, _ in row)):
+    levels = [[(scalar_text(label), span) for label, span in row] for row in table["head"]]
+    for row in (row for row in levels if any(text for text, _ in row)):
         cells, column = [], 0
         for text, span in row:
             style = f' colspan="{span}"' if span > 1 else aligned[column]
@@ -92,15 +94,24 @@ def _table_html(table: Table) -> str:
             f'<th scope="row"{aligned[column]}>{escape(text)}</th>'
             if column < table["row_headers"]
             else f"<td{aligned[column]}>{escape(text)}</td>"
-            for column, text in enumerate(texts)
+            for column, text in enumerate(map(scalar_text, row))
         )
-        for texts in table["rows"]
+        for row in table["rows"]
     ]
-    note = f'<p class="lx-table-note">{escape(table["note"])}</p>' if table["note"] else ""
+    note = f'<p class="lx-table-note">{escape(text)}</p>' if (text := table_note(table)) else ""
     return (
         f'<div class="lx-table" tabindex="0"><table class="lx-frame"><thead>{"".join(head)}</thead>'
         f"<tbody>{''.join(f'<tr>{cells}</tr>' for cells in body)}</tbody></table></div>{note}"
     )
+
+
+def table_note(table: Table) -> str:
+    """A styler's caption, and how much is left out."""
+    caption = table["caption"]
+    counts = zip(table["shown"], table["size"], ("rows", "columns"), strict=True)
+    cuts = [f"{shown:,} of {size:,} {what}" for shown, size, what in counts if shown < size]
+    sentences = [caption, f"Showing {' and '.join(cuts)}" if cuts else ""]
+    return " ".join(text if text[-1] in ".!?" else f"{text}." for text in sentences if text)
 
 
 def explorer_html(
@@ -113,7 +124,7 @@ def explorer_html(
         for index, (title, control) in enumerate(zip(titles, controls, strict=True))
     )
     defaults = "; ".join(
-        f"{title}: {control['labels'][control['default']]}"
+        f"{title}: {scalar_text(control['labels'][control['default']])}"
         for title, control in zip(titles, controls, strict=True)
     )
     return (
@@ -125,7 +136,7 @@ def explorer_html(
 
 
 def _control_html(name: str, title: str, control: Control) -> str:
-    labels = [escape(label) for label in control["labels"]]
+    labels = [escape(scalar_text(label)) for label in control["labels"]]
     default = control["default"]
     if control["is_slider"]:
         return (

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from lectorium.core.numbers import Scalar, scalar_text, words
 from lectorium.core.page import Cell, Claim, Origin, Page, Value
 from lectorium.core.problems import Problem
 from lectorium.core.results import Frame, Output, Run, Step, StepResult, Trouble
@@ -38,13 +39,17 @@ class Results:
         self._tokens = [token for token, _ in program_of(self.page)]
         self.by_token = dict(zip(self._tokens, self.run["steps"], strict=False))
 
-    def text_of(self, token: str) -> str | None:
-        """A value's text, or None if it could not be computed."""
+    def value_of(self, token: str) -> Scalar | None:
+        """A value's result, or None if it could not be computed."""
         value = self.page.part(token)
         assert isinstance(value, Value)
         if value.constant is not None:
-            return value.constant
-        return self.by_token.get(token, {}).get("text")
+            return words(value.constant)
+        return self.by_token.get(token, {}).get("value")
+
+    def text_of(self, token: str) -> str | None:
+        value = self.value_of(token)
+        return None if value is None else scalar_text(value)
 
     def outputs_of(self, token: str) -> list[Output]:
         return self.by_token.get(token, {}).get("outputs", [])

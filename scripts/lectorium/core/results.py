@@ -7,6 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from lectorium.cache.project import Dependencies
 from lectorium.core import limits
+from lectorium.core.numbers import Scalar
 
 TOO_MUCH_TEXT = (
     f"the page printed more than {limits.PRINTED_BYTES:,} bytes",
@@ -36,11 +37,13 @@ class Text(TypedDict):
 
 class Table(TypedDict):
     kind: Literal["table"]
-    head: list[list[tuple[str, int]]]  # rows of (label, columns spanned)
-    rows: list[list[str]]
+    head: list[list[tuple[Scalar, int]]]  # rows of (label, columns spanned)
+    rows: list[list[Scalar]]
     row_headers: int  # how many leading columns are the index
-    numeric: list[bool]
-    note: str  # a styler's caption, and how much is left out
+    numeric: list[bool]  # for each column, whether its values are numbers
+    caption: str  # a styler's
+    shown: list[int]  # the rows and columns of data that are shown,
+    size: list[int]  # and those that there are
 
 
 class Plot(TypedDict):
@@ -60,7 +63,7 @@ Output = Text | Table | Plot | Blob
 
 class Control(TypedDict):
     name: str
-    labels: list[str]
+    labels: list[Scalar]
     is_slider: bool
     default: int
 
@@ -89,7 +92,8 @@ class Trouble(TypedDict):
 class StepResult(TypedDict, total=False):
     outputs: list[Output]
     explorer: Explorer
-    text: str  # of a value
+    value: Scalar
+    holds: bool  # of a claim
     troubles: list[Trouble]
     warnings: list[Trouble]
     failed: bool  # it did not run to its end

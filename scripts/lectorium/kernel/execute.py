@@ -28,7 +28,7 @@ from lectorium.kernel.frames import authors_frames, step_file
 from lectorium.kernel.outputs import Outputs
 from lectorium.kernel.processes import TO_REMOVE
 from lectorium.kernel.tracing import Tracer
-from lectorium.kernel.values import check_claim, format_value
+from lectorium.kernel.values import check_claim, evaluate_value
 
 FATAL_WARNINGS = {"RuntimeWarning", "ConvergenceWarning", "UndefinedMetricWarning"}
 PRINTED_WARNING = re.compile(rf":\d+: ({'|'.join(sorted(FATAL_WARNINGS))}): (.*)")
@@ -69,9 +69,11 @@ class Session:
             if step["kind"] == "cell":
                 self._run_cell(step, file, result)
             elif step["kind"] == "value":
-                result["text"] = self.outputs.scrub(format_value(step, file, self.namespace))
-            elif false := check_claim(code, file, self.namespace):
-                result["troubles"].append(false)
+                result["value"] = self.outputs.scrubbed(evaluate_value(step, file, self.namespace))
+            else:
+                false = check_claim(code, file, self.namespace)
+                result["holds"] = false is None
+                result["troubles"] += [false] if false else []
         except BaseException as error:
             result["troubles"].append(self._describe(error))
             result["failed"] = True

@@ -8,9 +8,11 @@ from numbers import Real
 from typing import Any
 
 from lectorium.core import limits
+from lectorium.core.numbers import Scalar, number, scalar_text, words
 from lectorium.core.results import Control, Explorer, Output, Refusal
 from lectorium.kernel.entropy import random_state
 from lectorium.kernel.outputs import Outputs
+from lectorium.kernel.scalars import plain_number
 
 EXAMPLE = "End the cell with a call such as show(slope=1), which is the state shown first."
 TOO_MANY = f"an explorer may have {limits.EXPLORER_STATES} states, and this one has "
@@ -73,12 +75,16 @@ def _axis(name: str, offered: Any, defaults: dict[str, Any]) -> tuple[Control, l
         raise Refusal(f"{TOO_MANY}more", f"Give `{name}` fewer values.")
     values = [offered[key] for key in keys] if isinstance(offered, Mapping) else keys
     is_slider = all(isinstance(key, Real) and not isinstance(key, bool) for key in keys)
-    labels = [f"{round(key, 12) + 0:,.10g}" if is_slider else str(key) for key in keys]
-    if len(set(labels)) < max(len(labels), 2):
+    labels: list[Scalar] = [
+        number(round(plain_number(key), 12), ",.10g") if is_slider else words(str(key))
+        for key in keys
+    ]
+    texts = list(map(scalar_text, labels))
+    if len(set(texts)) < max(len(labels), 2):
         raise Refusal(f"`{name}` needs two or more values, all different", "Change its list.")
     default = next((i for i, value in enumerate(values) if _same(value, defaults[name])), None)
     if default is None:
-        advice = f"Call it with one of {', '.join(labels)}."
+        advice = f"Call it with one of {', '.join(texts)}."
         raise Refusal(f"{name}={defaults[name]} is not among the explored values", advice)
     is_slider &= len(values) > 2
     return {"name": name, "labels": labels, "is_slider": is_slider, "default": default}, values

@@ -12,8 +12,10 @@ import numpy as np
 
 from lectorium.cache.environment import library_folders
 from lectorium.core import limits
+from lectorium.core.numbers import Scalar, words
 from lectorium.core.results import TOO_MUCH_TEXT, Output, Refusal
 from lectorium.kernel.frames import STANDARD_LIBRARY
+from lectorium.kernel.stylers import styler_table
 from lectorium.kernel.tables import as_table
 
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]{9,}")
@@ -51,6 +53,9 @@ class Outputs:
         """Text without this machine's paths and memory addresses, which no two builds share."""
         text = text.encode(errors="replace").decode()
         return ADDRESS.sub("", self._place.sub(lambda found: self._places[found[0]], text))
+
+    def scrubbed(self, scalar: Scalar) -> Scalar:
+        return words(self.scrub(scalar["text"])) if scalar["kind"] == "text" else scalar
 
     def display(self, *objects: object, **_: object) -> None:
         for shown in objects:
@@ -116,8 +121,8 @@ class Outputs:
 
     def _append(self, output: Output) -> None:
         if output["kind"] == "table":
-            output["rows"] = [[self.scrub(cell) for cell in row] for row in output["rows"]]
-            output["head"] = [[(self.scrub(t), n) for t, n in row] for row in output["head"]]
+            output["rows"] = [[self.scrubbed(cell) for cell in row] for row in output["rows"]]
+            output["head"] = [[(self.scrubbed(t), n) for t, n in row] for row in output["head"]]
         elif output["kind"] == "plot":
             output["svg"] = self.scrub(output["svg"])
         elif "text" in output:
@@ -134,6 +139,9 @@ class Outputs:
             return draw(value)
         if table := as_table(value):
             return table
+        styles = sys.modules.get("pandas.io.formats.style")
+        if styles and isinstance(value, styles.Styler):
+            return styler_table(value)
         # An estimator's own HTML is a widget with scripts and random ids.
         is_plain = isinstance(value, type) or hasattr(value, "get_params")
         if not is_plain and (rich := _rich(value)):

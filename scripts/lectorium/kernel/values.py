@@ -2,21 +2,22 @@
 
 import ast
 import cmath
-import re
 import reprlib
+from contextlib import suppress
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from lectorium.core import limits
+from lectorium.core.numbers import NEGATIVE_ZERO, Scalar, number, number_text, words
 from lectorium.core.results import Refusal, Step, Trouble, trouble
+from lectorium.kernel.scalars import as_scalar, is_number, plain_number, shown_as, unformatted
 
 CONVERSIONS = {"r": repr, "s": str, "a": ascii}
-NEGATIVE_ZERO = re.compile(r"-(?=0(?:\.0*)?%?$)")
 
 
-def format_value(step: Step, file: str, namespace: dict[str, Any]) -> str:
+def evaluate_value(step: Step, file: str, namespace: dict[str, Any]) -> Scalar:
     value = eval(compile(step["code"], file, "eval"), namespace)
     shown = f"{{{{ {step['code']} }}}}"
     if not _is_finite(value):
@@ -30,14 +31,34 @@ def format_value(step: Step, file: str, namespace: dict[str, Any]) -> str:
     spec = step["options"].get("format", "")
     if "{" in spec:
         spec = eval(f"f{spec!r}", namespace)
+    if isinstance(value, float | np.floating) and not spec:
+        return as_scalar(value)
     try:
-        text = format(value, spec)
+        text = format(_without_rounding_error(value), spec)
     except (TypeError, ValueError):
         advice = "Use a format as in an f-string, such as ,.0f or .1%, on a single number."
         raise Refusal(f"cannot format {_brief(value)} as `{spec}`", advice) from None
     if "\n" in text.strip() or len(text) > limits.VALUE_CHARACTERS:
         raise Refusal(f"{shown} is more than a line of text", "Show it from a cell instead.")
-    return NEGATIVE_ZERO.sub("", text) if isinstance(value, Number) else text
+    if is_number(value) and not spec.endswith(tuple("bcoxX")):
+        with suppress(ValueError):  # a Decimal takes formats that a float does not
+            found = number(plain_number(value), spec)
+            if number_text(found) == NEGATIVE_ZERO.sub("", text):
+                return found
+    return shown_as(value, text) if is_number(value) else words(text)
+
+
+def _without_rounding_error(value: Any) -> Any:
+    """A list, tuple or dict with its numbers as they would be shown alone."""
+
+    def tidy(item: Any) -> Any:
+        if isinstance(item, float | np.floating):
+            return float(format(plain_number(item), unformatted(float(item))))
+        return int(item) if isinstance(item, np.integer) else _without_rounding_error(item)
+
+    if type(value) is dict:
+        return {key: tidy(item) for key, item in value.items()}
+    return type(value)(map(tidy, value)) if type(value) in (list, tuple) else value
 
 
 def check_claim(statement: str, file: str, namespace: dict[str, Any]) -> Trouble | None:
