@@ -4,7 +4,7 @@ python scripts/dev.py build | serve | check | diff | new ...   the lectorium com
 python scripts/dev.py test [PYTEST ARGUMENTS]                   ruff, mypy and pytest
 python scripts/dev.py bench [OPTIONS]                           the benchmark
 python scripts/dev.py run PROGRAM ...                           any program of the environment
-python scripts/dev.py lock                                      recompile requirements.txt (uv)
+python scripts/dev.py lock                                      recompile both lock files (uv)
 """
 
 import hashlib
@@ -17,12 +17,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = str(PROGRAMS / "python")
-SET_UP_FROM = ("requirements.txt", "pyproject.toml", "scripts/web_fonts.py")
-# "fewest" gives every Python the same libraries, and so the same results.
-LOCK = (
-    "uv pip compile pyproject.toml --all-extras --universal --python-version 3.11"
-    " --fork-strategy fewest --no-header --no-annotate --quiet -o requirements.txt"
+# Before Python 3.12, shutil.which adds no ".exe" to a path.
+PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
+FOR_BUILDING = "requirements.txt"
+FOR_TESTING = "tests/requirements.txt"  # the same versions, and the test tools
+TEST_TOOLS = ("mypy", "pytest", "ruff")
+# "fewest" gives every Python the same libraries where it can, and so the same results.
+COMPILE = (
+    "uv pip compile pyproject.toml --universal --python-version 3.11"
+    " --fork-strategy fewest --no-header --no-annotate --quiet"
 )
 
 
@@ -46,23 +49,33 @@ def run(*command: str, is_last: bool = False) -> None:
         sys.exit(process.returncode)
 
 
-def set_up() -> None:
+def digest(lock_file: str) -> str:
     # The folder counts, because an environment stops working when it is moved.
-    inputs = [os.fsencode(ROOT), *((ROOT / name).read_bytes() for name in SET_UP_FROM)]
-    wanted = hashlib.sha256(b"".join(inputs)).hexdigest().encode()
+    names = (lock_file, FOR_BUILDING, "pyproject.toml", "scripts/web_fonts.py")
+    inputs = [os.fsencode(ROOT), *((ROOT / name).read_bytes() for name in names)]
+    return hashlib.sha256(b"".join(inputs)).hexdigest()
+
+
+def set_up(lock_file: str) -> None:
+    """Makes .venv from a lock file. One that has the test tools also serves for building."""
     stamp = VENV / "set-up-from"
-    if stamp.exists() and stamp.read_bytes() == wanted:
+    if stamp.exists() and stamp.read_text() in (digest(lock_file), digest(FOR_TESTING)):
         return
-    print("Setting up .venv from requirements.txt; this happens once.", file=sys.stderr)
+    print(f"Setting up .venv from {lock_file}; this happens once.", file=sys.stderr)
     if shutil.which("uv"):
         run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, str(VENV))
         install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", PYTHON]
     else:
         run(sys.executable, "-m", "venv", "--clear", str(VENV))
         install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    run(*install, "--requirement", "requirements.txt")
+    run(*install, "--requirement", lock_file)
     run(*install, "--no-deps", "--editable", ".")
-    stamp.write_bytes(wanted)
+    stamp.write_text(digest(lock_file))
+
+
+def lock(options: list[str]) -> None:
+    run(*COMPILE.split(), "--all-extras", "-o", FOR_TESTING, *options)
+    run(*COMPILE.split(), "--extra", "course", "-c", FOR_TESTING, "-o", FOR_BUILDING)
 
 
 def main(arguments: list[str]) -> None:
@@ -73,8 +86,9 @@ def main(arguments: list[str]) -> None:
         sys.exit(0 if arguments else 2)
     command, *rest = arguments
     if command == "lock":
-        return run(*LOCK.split(), *rest)
-    set_up()
+        return lock(rest)
+    is_testing = command == "test" or (command == "run" and any(t in rest for t in TEST_TOOLS))
+    set_up(FOR_TESTING if is_testing else FOR_BUILDING)
     if command == "test":
         run("ruff", "check", ".")
         run("ruff", "format", "--check", ".")

@@ -23,7 +23,7 @@ jobs:
     timeout-minutes: 45
     strategy:
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     steps:
       - uses: actions/checkout@v6
         with:
@@ -39,6 +39,31 @@ jobs:
       - run: bash .ci/run
         env:
           LECTORIUM_CHROMIUM: /usr/bin/google-chrome
+
+  starter:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+        python: ["3.11", "3.15"]
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+          cache: pip
+      - run: python scripts/dev.py init ../starter
+      - name: Add a topic, and build the course
+        shell: bash
+        run: |
+          export PATH="$PWD/.venv/bin:$PWD/.venv/Scripts:$PATH"
+          cd ../starter
+          lectorium new "Second topic"
+          lectorium build
 
   check:
     runs-on: ubuntu-latest

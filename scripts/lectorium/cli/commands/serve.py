@@ -2,6 +2,8 @@
 
 import gc
 import os
+import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -43,7 +45,16 @@ def run(arguments: Namespace) -> int:
             except KeyboardInterrupt:
                 return DONE
     print("A library or the builder changed, so the preview starts again.", flush=True)
-    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+    return _restart()
+
+
+def _restart() -> int:
+    command = [sys.executable, *sys.orig_argv[1:]]
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    # On Windows execv hands the console back to the shell while the new process still runs.
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is the child's to handle
+    return subprocess.call(command)
 
 
 def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None:
