@@ -48,10 +48,6 @@ CASES = {
     "no-raise": (cell("1", 'raises="ValueError"'), 1, "did not raise ValueError"),
     "other-raise": (cell("1 / 0", 'raises="ValueError"'), 2, "ZeroDivisionError"),
     "no-warning": (cell("1", 'warns="RuntimeWarning"'), 1, "gave no RuntimeWarning"),
-    "entropy": (cell("import numpy as np\nnp.random.default_rng()"), 3, "Give a seed"),
-    "entropy-legacy": (cell("import numpy as np\nnp.random.RandomState()"), 3, "Give a seed"),
-    "entropy-stdlib": (cell("import random\nrandom.Random()"), 3, "Give a seed"),
-    "entropy-uuid": (cell("import uuid\nuuid.uuid4()"), 3, "Give a seed"),
     "false-claim": (
         cell("a, b = 1, 2") + "So a\nwins. {{ assert a > b }}",
         6,

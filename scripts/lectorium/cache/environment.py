@@ -17,6 +17,7 @@ PINNED = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
     "MPLBACKEND": "module://lectorium.kernel.backend",
     "MATPLOTLIBRC": os.devnull,
     "PYTHONUTF8": "1",

@@ -88,7 +88,7 @@ class Session:
     def _keep_draws_as_at_home(self, step: Step) -> None:
         """The take-home notebook has no values, claims or downloads, so their draws are undone."""
         if step["kind"] != "cell" or "download" in step["options"]:
-            self._undo_draws = self._undo_draws or random_state(self.namespace)
+            self._undo_draws = self._undo_draws or random_state()
         elif self._undo_draws:
             self._undo_draws()
             self._undo_draws = None

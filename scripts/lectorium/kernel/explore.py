@@ -43,7 +43,7 @@ def explore(
         raise Refusal(f"{TOO_MANY}{count:,}", "Use fewer values or fewer parameters.")
 
     before = outputs.take(file + "-before")
-    reset = carry_on = random_state(namespace)
+    reset = carry_on = random_state()
     first = tuple(control["default"] for control in controls)
     states: dict[tuple[int, ...], list[Output]] = {}
     positions = list(itertools.product(*(range(len(control["labels"])) for control in controls)))
@@ -59,7 +59,7 @@ def explore(
         outputs.show_result(shown, as_sentence=True)
         states[position] = outputs.take(file)
         if position == first:
-            carry_on = random_state(namespace)
+            carry_on = random_state()
     carry_on()  # as in the take-home notebook, which makes only the first call
     outputs.put_back(before)
     return {"controls": controls, "states": [states[position] for position in positions]}
