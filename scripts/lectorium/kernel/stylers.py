@@ -30,6 +30,8 @@ def styler_table(styler: Any) -> Table:
         for part in ("head", "body")
     )
     body = list(filter(None, body))
+    # pandas' row of dots has too few cells under an index of several levels.
+    body = [row[:1] * len(body[0]) if _has(row[0], "row_trim") else row for row in body]
     levels = [row for row in head if any(_has(cell, "col_heading") for cell in row)]
     names = next((row for row in head if row and row not in levels), [])
     row_headers = sum(cell["type"] == "th" for cell in body[0]) if body else 0
