@@ -1,11 +1,14 @@
 """Turns the `exercise` and `quiz` admonitions into numbered exercises and working questions."""
 
 import re
+from collections.abc import Callable
+from html import escape, unescape
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.treeprocessors import Treeprocessor
 
-from lectorium.core.page import TOKEN
+from lectorium.compose.answers import AnswerError, Piece, numeric_answer
+from lectorium.core.page import TOKEN, Value
 from lectorium.core.problems import Problem
 from lectorium.core.program import Results
 
@@ -14,7 +17,7 @@ MARK = re.compile(r"\[([ x])\] ")
 
 class Exercises(Treeprocessor):
     def __init__(self) -> None:
-        self.numeric_answers: list[list[str]] = []  # each question's tokens, the right one first
+        self.numeric_answers: list[list[str]] = []  # each question's answers, the right one first
 
     def run(self, root: Element) -> None:
         boxes = [(box, box.get("class", "").split()) for box in root.iter("div")]
@@ -37,9 +40,8 @@ class Exercises(Treeprocessor):
         box.remove(listing)
         if is_numeric:
             texts = [text for _, text, _ in sorted(complete, key=lambda answer: not answer[0])]
-            tokens = [found[0] for text in texts if (found := TOKEN.search(text))]
-            self.numeric_answers.append(tokens)
-            box.append(_entry(name, unit=TOKEN.split(texts[0], maxsplit=1)[-1].strip()))
+            self.numeric_answers.append([text.lstrip("= ") for text in texts])
+            box.append(_entry(name, unit=texts[0].lstrip("= ")[:1]))
         choices = SubElement(box, "ul" if is_numeric else "ol", {"class": "lx-choices"})
         for is_right, text, why in complete:
             item = SubElement(
@@ -51,6 +53,8 @@ class Exercises(Treeprocessor):
                 if text == "other":
                     item.set("data-other", "true")
                     text = "Any other number"
+                else:
+                    item.set("data-answer", text[:1])
             else:
                 holder = SubElement(item, "label")
                 SubElement(holder, "input", type="radio", name=name, autocomplete="off")
@@ -84,25 +88,34 @@ def _entry(name: str, unit: str) -> Element:
     return entry
 
 
-def check_numeric_answers(results: Results, questions: list[list[str]]) -> list[Problem]:
-    problems = []
-    for tokens in questions:
+def with_meanings(
+    skeleton: str, results: Results, questions: list[list[str]], plain: Callable[[str], str]
+) -> tuple[str, list[Problem]]:
+    """Gives numeric answers their data attributes, and each question's field its unit."""
+    page, problems = results.page, []
+
+    def piece(text: str) -> Piece | None:
+        if TOKEN.fullmatch(text) and isinstance(page.part(text), Value):
+            return results.value_of(text)
+        return unescape(plain(text))
+
+    for texts in questions:
         right = None
-        for token in tokens:
-            if (text := results.text_of(token)) is None:
+        for text in texts:
+            pieces = [piece(part) for part in re.split(f"({TOKEN.pattern})", text)]
+            if None in pieces or not (token := TOKEN.match(text)):
                 continue
-            line = results.page.part(token).line
-            if not re.fullmatch(r"[-+]?\d[\d,]*(?:\.\d+)?%?", text):
-                advice = "Give it a format such as .2f, and put its unit after the value."
-                problems.append(
-                    Problem(results.page.path, line, f"{text} is not a plain number", advice)
-                )
+            line = page.part(token[0]).line
+            try:
+                answer = numeric_answer([part for part in pieces if part], right)
+            except AnswerError as error:
+                problems.append(Problem(page.path, line, str(error), error.advice))
                 continue
-            number = float(text.replace(",", "").rstrip("%"))
-            if number == right:
-                cause = f"this wrong answer, {text}, equals the right one"
-                problems.append(
-                    Problem(results.page.path, line, cause, "Change the data, or drop it.")
-                )
-            right = number if token == tokens[0] else right
-    return problems
+            if right and answer.equals(right):
+                cause = f"this wrong answer, {unescape(plain(text))}, equals the right one"
+                problems.append(Problem(page.path, line, cause, "Change the data, or drop it."))
+            right = answer if text == texts[0] else right
+            data = " ".join(f'{k}="{escape(v)}"' for k, v in answer.attributes().items())
+            skeleton = skeleton.replace(f'data-answer="{token[0]}"', data)
+            skeleton = skeleton.replace(f'unit">{token[0]}', f'unit">{escape(answer.label)}')
+    return skeleton, problems

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from lectorium.cache.project import Dependencies
 from lectorium.cache.store import digest
 from lectorium.compose.audit import audit
-from lectorium.compose.exercises import check_numeric_answers
+from lectorium.compose.exercises import with_meanings
 from lectorium.compose.links import addresses_in, anchors_in, empty_links, site_path
 from lectorium.compose.markup import CODE
 from lectorium.compose.web import WebPage, file_bytes
@@ -81,6 +81,9 @@ def finish(
 ) -> tuple[Finished, list[Problem]]:
     page, skeleton = results.page, converted.html
     web = WebPage(results, place.files_url)
+    skeleton, answer_problems = with_meanings(
+        skeleton, results, converted.numeric_answers, web.plain
+    )
     starts = {token: part for token, part in page.tokens() if isinstance(part, NotebookCell)}
     pieces = re.split(f"<p>[{''.join(starts)}]</p>", skeleton) if starts else [skeleton]
     filled = [web.html(piece) for piece in pieces]
@@ -127,7 +130,7 @@ def finish(
         *results.problems(),
         *web.problems,
         *audit(page, skeleton, web.numbers),
-        *check_numeric_answers(results, converted.numeric_answers),
+        *answer_problems,
         *empty_links(page.path, page.source, prose),
     ]
     return finished, [_with_context(page, problem) for problem in problems]
