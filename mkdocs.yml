@@ -9,6 +9,7 @@ plugins:
   - search
   - lectorium:
       glossary: glossary.md
+      public: [snippets]
 
 markdown_extensions:
   - smarty

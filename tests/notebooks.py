@@ -29,6 +29,7 @@ def run_notebook(file, folder, extra_cells=()):
 
 def shown(notebook):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    outputs = [output for output in outputs if output.output_type != "error"]
     # A kernel may send one printed line in several pieces.
     return "".join(
         output.get("text") or f"{output['data'].get('text/plain', '')}\n" for output in outputs

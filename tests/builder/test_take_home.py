@@ -1,10 +1,5 @@
-import base64
-import io
 import re
 import sqlite3
-import zipfile
-
-import nbformat
 
 from tests.courses import CONFIG, cell
 from tests.notebooks import printed_on, prose, run_notebook, shown
@@ -12,7 +7,7 @@ from tests.notebooks import printed_on, prose, run_notebook, shown
 PAGE = r'''
 # Draws
 
-```python run code="hide"
+```python run code="fold"
 import random
 import sqlite3
 import numpy as np
@@ -64,7 +59,8 @@ print(rng.random(), np.random.rand())
 
 
 def test_the_notebook_runs_alone_and_gives_the_sites_results(course, tmp_path):
-    course.write("mkdocs.yml", CONFIG + "site_url: https://example.org/course/\n")
+    plugins = CONFIG.replace("lectorium", "lectorium: {public: [snippets, shop.db]}")
+    course.write("mkdocs.yml", plugins + "site_url: https://example.org/course/\n")
     course.page(PAGE).page("# Other", "other.md")
     course.write("docs/dot.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
     course.write("snippets/prices.txt", "5200 7300")
@@ -97,23 +93,6 @@ def test_the_notebook_runs_alone_and_gives_the_sites_results(course, tmp_path):
     assert not (course.root / "made.txt").exists()
     assert 'href="index.ipynb"' in course.html()
     assert not (course.site / "other/other.ipynb").exists()
-
-
-def test_hidden_and_outside_files_are_not_published_in_a_notebook(course):
-    course.write(".env", "secret").write("../outside.txt", "secret").write("open.txt", "public")
-    course.write("unused.txt", "secret").write("marks/open.txt", "secret")
-    course.write("marks/named.txt", "secret")
-    (course.root / "link.txt").symlink_to("../outside.txt")
-    course.page(
-        cell('[len(open(name).read()) for name in (".env", "../outside.txt", "open.txt")]')
-        + cell("'named.txt', open('link.txt').read()  # not 'unused.txt'")
-    )
-    course.build_ok()
-
-    notebook = nbformat.read(course.site / "index.ipynb", as_version=4)
-    archive = base64.b64decode(notebook.cells[1].source.split("'''")[1])
-    assert zipfile.ZipFile(io.BytesIO(archive)).namelist() == ["open.txt"]
-    assert "You will need your own `.env`, `link.txt`, `outside.txt`." in prose(notebook)
 
 
 def test_a_page_can_opt_out_and_html_only_leaves_all_downloads_out(course):

@@ -64,7 +64,9 @@ def test_the_notebook_runs_alone_and_gives_the_sites_numbers(built_course, tmp_p
     url = re.sub(r"(?:/?index)?\.\w+$", "", name)
     place = Place(f"{url}/index.html".lstrip("/"), url and f"{url}/")
     html = (built_course / place.file).read_text(encoding="utf-8")
-    notebook = nbformat.read(built_course / f"{place.stem}.ipynb", as_version=4)
+    solved = built_course / f"{place.stem}-key.ipynb"
+    file = solved if solved.exists() else built_course / f"{place.stem}.ipynb"
+    notebook = nbformat.read(file, as_version=4)
     if not name.startswith("manual/"):  # which is about our syntax
         assert not re.search(r"\{\{ |!!! |\?\?\? |8<|\\label", prose(notebook))
 
@@ -76,6 +78,7 @@ def test_the_notebook_runs_alone_and_gives_the_sites_numbers(built_course, tmp_p
         code, options = step["code"], step["options"]
         if step["kind"] == "cell":
             checks = checks if "download" in options else next(cells)
+            checks = next(cells) if "check" in options else checks
         elif step["kind"] == "claim":
             checks.append(code)
         else:

@@ -8,6 +8,7 @@ afterwards and can never be read as markup.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from lectorium.core import limits
@@ -17,6 +18,7 @@ FIRST_TOKEN = 0xF0000
 CELL_START, CELL_END = "\U000ffffc", "\U000ffffd"  # around a cell's token and its caption
 TOKEN = re.compile("[\U000f0000-\U000ffffb]")
 RESERVED = re.compile("[\U000f0000-\U000ffffd]")
+PERCENT = re.compile(rb"(?:^|^\xef\xbb\xbf|\r)# ?%%+(?:\s|$)", re.MULTILINE)
 
 
 class Line(NamedTuple):
@@ -41,6 +43,7 @@ class CellOptions:
     labels: str = ""
     download: str = ""
     check: str = ""
+    output: str = "show"
 
 
 @dataclass
@@ -51,6 +54,17 @@ class Cell:
     options: CellOptions
     in_solution: bool
     alt: str = ""  # the option, with tokens for its values and formulas
+    # Earlier cells by index, and the names that it takes from each. Only on a page that has a
+    # solution or a hidden cell.
+    needs: dict[int, list[str]] = field(default_factory=dict)
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.options.code == "hide"
+
+    @property
+    def is_in_notebook(self) -> bool:
+        return not (self.is_hidden or self.options.download)
 
 
 @dataclass
@@ -151,3 +165,15 @@ def token_of(index: int) -> str:
 
 def is_notebook(path: str) -> bool:
     return path.endswith((".ipynb", ".py"))
+
+
+def is_percent_format(content: bytes) -> bool:
+    """Tells a notebook from a plain module. UTF-16 counts, so that it is refused, not skipped."""
+    return PERCENT.search(content.replace(b"\0", b"").removeprefix(b"\xff\xfe")) is not None
+
+
+def is_page(file: Path) -> bool:
+    """Whether a file in the docs folder is published as a page, and not as it is."""
+    if file.suffix == ".py":
+        return file.is_file() and is_percent_format(file.read_bytes())
+    return file.suffix in (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".ipynb")

@@ -7,7 +7,7 @@ from lectorium.core.page import Cell, Claim, Origin, Page, Value
 from lectorium.core.problems import Problem
 from lectorium.core.results import Frame, Output, Run, Step, StepResult, Trouble
 
-RUN_OPTIONS = ("raises", "warns", "explore", "download")
+RUN_OPTIONS = ("raises", "warns", "explore", "download", "check")
 
 
 def program_of(page: Page) -> list[tuple[str, Step]]:
@@ -38,6 +38,12 @@ class Results:
     def __post_init__(self) -> None:
         self._tokens = [token for token, _ in program_of(self.page)]
         self.by_token = dict(zip(self._tokens, self.run["steps"], strict=False))
+        for token, result in self.by_token.items():
+            part = self.page.part(token)
+            if isinstance(part, Cell) and part.options.output == "hide" and "outputs" in result:
+                self.by_token[token] = result = result.copy()
+                result["outputs"] = [out for out in result["outputs"] if out["kind"] == "download"]
+                result.pop("explorer", None)
 
     def value_of(self, token: str) -> Scalar | None:
         """A value's result, or None if it could not be computed."""

@@ -94,6 +94,7 @@ class StepResult(TypedDict, total=False):
     explorer: Explorer
     value: Scalar
     holds: bool  # of a claim
+    digests: str  # of what a cell's `check` names
     troubles: list[Trouble]
     warnings: list[Trouble]
     failed: bool  # it did not run to its end

@@ -21,6 +21,7 @@ from types import ModuleType
 from typing import Any
 
 from lectorium.cache.store import key_of, lock
+from lectorium.core.checks import digests_of
 from lectorium.core.results import Frame, Job, Refusal, Step, StepResult, Trouble, trouble
 from lectorium.kernel.entropy import random_state
 from lectorium.kernel.explore import explore
@@ -112,6 +113,9 @@ class Session:
             if download:
                 self._publish(self.root / download)
         result["outputs"] = self.outputs.take(file)
+        if check := options.get("check"):
+            result["digests"] = digests_of(check, eval(check, self.namespace))
+            self.outputs.discard()
 
     def _execute(self, step: Step, file: str, result: StepResult) -> None:
         tree = ast.parse(step["code"], file)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from lectorium.core.page import Line, Page
-from lectorium.read.claims import KEYWORD, join_claim
+from lectorium.read.claims import CODE_SPAN, KEYWORD, join_claim
 from lectorium.read.fences import FOREIGN_CELL, cell_options_text, is_example
 from lectorium.read.lists import LIST_ITEM, LIST_MARKER, Nesting, interrupts
 from lectorium.read.quiz import tidy_quiz
@@ -21,6 +22,19 @@ ITEM = re.compile(rf" *(?:{LIST_MARKER}|: +|\[\^[^\]]+\]:)")
 RAW_HTML = re.compile(r" *<(?:(?P<comment>!--)|(?P<tag>script|style|pre)\b)", re.IGNORECASE)
 SOLUTION_LIKE = re.compile(r"(?i)\b(?:so+l+[uti]*o?n|answer|key|розв.яз\w*|rozwiązani\w)s?\"?$")
 EXERCISE = re.compile(r' *!!! ?exercise(?: +(?:short|long))?(?: +".*")?', re.IGNORECASE)
+SOLUTION = re.compile(r' *\?\?\?\+? ?solution(?: +[\w-]+)*(?: +".*")?', re.IGNORECASE)
+ANSWER_TITLE = (
+    r"(?:(?:show|see|reveal|view|click|here|to|for|the|a|our|model|sample) )*"
+    r"(?:solution|answer|розв.яз\w*|відповідь|rozwiązani\w|odpowiedź)s?"
+    r"(?: (?:to|of|for) [\w .]+| [\d.]+)?"
+)
+# Other ways to fold an answer away on the web, which paper would show to the students.
+FOLDED_ANSWER = re.compile(
+    rf"<summary\b[^<>]*>(?:<[^<>]*>|\W)*+{ANSWER_TITLE}\W*<"
+    rf"|^ *(?:\?{{2,}}\+?|/// *details *\|) *(?:[\w-]+ +(?=\W))?\W?{ANSWER_TITLE}\W*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+SOLUTION_LABEL = re.compile(r" *[*_]{1,2}Solution[.:]?[*_]", re.IGNORECASE)
 HEADING = re.compile(r" *#{1,6}")
 
 
@@ -43,6 +57,7 @@ class Code:
     prefix: str = ""  # what nests the cell in its list, quote or admonition
     item: str = ""  # the list marker, when the cell opens an item
     in_solution: bool = False
+    tagged: dict[str, str] = field(default_factory=dict)  # options from a notebook cell's tags
 
 
 Block = Prose | Verbatim | Code
@@ -133,7 +148,41 @@ class BlockReader:
             if stands_alone:
                 break
             in_formula ^= line.text.count("$$") % 2 == 1
-        return Prose(self.lines[start : self.position], self._inside("solution"))
+        lines = self.lines[start : self.position]
+        if not (
+            self._inside("solution") or (self._inside("exercise") and BOX.match(lines[0].text))
+        ):
+            self._check_for_answers(lines)
+        return Prose(lines, self._inside("solution"))
+
+    def _check_for_answers(self, lines: list[Line]) -> None:
+        text = "\n".join(CODE_SPAN.sub("", line.text) for line in lines)
+        label = SOLUTION_LABEL.match(text) if self._inside("exercise") else None
+        if found := label or FOLDED_ANSWER.search(text):
+            line = lines[text.count("\n", 0, found.start())]
+            advice = "Write `??? solution`, indented by four spaces under `!!! exercise`."
+            self.page.report(line.number, "this would be printed for the students", advice)
+
+    def _check_solution(self, header: Line, indent: int) -> None:
+        """What Markdown does not take for a solution's body is part of the question."""
+        following = (self.lines[at] for at in range(self.position, len(self.lines)))
+        first = next((line for line in following if line.text), header)
+        if not SOLUTION.fullmatch(header.text):
+            advice = 'Write ??? solution, and then "a title in quotes" if you like.'
+            self.page.report(header.number, "cannot read this solution's first line", advice)
+        elif indent_of(first.text) < indent + 4:
+            cause = "this solution is empty, so what follows would be printed for the students"
+            self.page.report(header.number, cause, "Indent its text by four more spaces.")
+        else:
+            for before, line in pairwise(chain([first], following)):
+                depth = indent_of(line.text) - indent
+                if line.text and depth < 4:
+                    is_run_on = depth == 0 and before.text and not BOX.match(line.text)
+                    if depth > 0 or (is_run_on and not LIST_ITEM.match(line.text)):
+                        cause = "this line is outside the solution, so the students would see it"
+                        advice = "Indent it as the solution is, or as the question after a gap."
+                        self.page.report(line.number, cause, advice)
+                    break
 
     def _interrupts(self, start: int) -> bool:
         line, *after = self.lines[self.position : self.position + 2]
@@ -166,6 +215,8 @@ class BlockReader:
             self.page.report(
                 line.number, "this would be printed for the students", "Write `??? solution`."
             )
+        elif kind == "solution":
+            self._check_solution(line, indent)
         elif kind == "exercise":
             self._check_exercise(line, indent)
         self.containers.append(Container(indent, kind))

@@ -101,6 +101,8 @@ def explored_names(explore: str) -> list[str]:
 def _fault(name: str, value: str) -> str | None:
     if name == "code" and value not in ("show", "fold", "hide"):
         return "Use show, fold or hide."
+    if name == "output" and value not in ("show", "hide"):
+        return "Use show or hide."
     if name == "id" and not re.fullmatch(r"\w[\w:.-]*", value):
         return "Use letters, digits and hyphens."
     if name in ("raises", "warns") and not re.fullmatch(r"\w+(?:\.\w+)*", value):

@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from textwrap import dedent
 
 import yaml
 
@@ -10,6 +11,7 @@ from lectorium.read.text import trimmed
 
 SWITCHES = ("book", "notebook", "glossary", "reading_time")
 OUR_KEYS = ("given", "handout", *SWITCHES)
+OTHERS_KEYS = ("readtime", "notebookId", "notebookName")  # of Material and of notebook services
 
 
 def split_front_matter(page: Page, lines: list[Line]) -> list[Line]:
@@ -44,15 +46,25 @@ def keep_front_matter(page: Page, lines: list[Line]) -> None:
         advice = "Write one `name: value` on each line, with a space after the colon."
         page.report(lines[0].number, "the front matter is not a list of settings", advice)
         return
-    page.front_matter = text
-    for key, value in meta.items():
+    # A notebook can have settings in its metadata and in its first cell.
+    page.front_matter = "\n".join(filter(None, [page.front_matter, dedent(text)]))
+    for key, value in _with_notebook_metadata(meta).items():
         if fault := _fault(str(key), value):
-            line = next((line for line in lines if line.text.startswith(str(key))), lines[0])
+            line = next(
+                (line for line in lines if line.text.lstrip().startswith(str(key))), lines[0]
+            )
             page.report(line.number, *fault)
 
 
 def metadata(front_matter: str) -> Metadata:
-    return (yaml.safe_load(front_matter) or {}) if front_matter else {}
+    return _with_notebook_metadata(yaml.safe_load(front_matter) or {}) if front_matter else {}
+
+
+def _with_notebook_metadata(meta: Metadata) -> Metadata:
+    """Jupytext keeps a notebook's metadata under `jupyter`, so our settings may be there."""
+    inner = meta.get("jupyter") if isinstance(meta.get("jupyter"), dict) else None
+    ours = (key for key in inner or {} if key in OUR_KEYS or meant_setting(str(key)))
+    return {key: meta["jupyter"][key] for key in ours} | meta
 
 
 def given_entries(front_matter: str) -> list[str]:
@@ -60,7 +72,9 @@ def given_entries(front_matter: str) -> list[str]:
     if "given" not in front_matter:
         return []
     settings = yaml.load(front_matter, yaml.BaseLoader)
-    entries = settings.get("given", []) if isinstance(settings, dict) else []
+    entries = (
+        _with_notebook_metadata(settings).get("given", []) if isinstance(settings, dict) else []
+    )
     entries = entries if isinstance(entries, list) else [entries]
     return [entry.strip("“”„‘’") for entry in entries if entry and isinstance(entry, str)]
 
@@ -76,6 +90,16 @@ def _fault(key: str, value: object) -> tuple[str, str] | None:
         entries = value if isinstance(value, list) else [value]
         if any(isinstance(entry, dict | list) for entry in entries):
             return "`given` must be a list of texts", 'Write it as given: [0.5, "iPhone 11"].'
-    if key not in OUR_KEYS and (meant := get_close_matches(key.lower(), OUR_KEYS[:2], 1, 0.8)):
-        return f"unknown setting `{key}` in the front matter", f"Did you mean `{meant[0]}`?"
+    if meant := meant_setting(key):
+        return f"unknown setting `{key}` in the front matter", f"Did you mean `{meant}`?"
+    if key == "lectorium":
+        return "settings do not go under `lectorium`", "Write each at the start of a line."
     return None
+
+
+def meant_setting(key: str) -> str | None:
+    """The setting of ours that this key narrowly misses."""
+    if key in OUR_KEYS or key in OTHERS_KEYS:
+        return None
+    core = re.sub(r"^(?:no|has|is|in|with|make|show|hide|lectorium)[-_ .]", "", key.lower())
+    return next(iter(get_close_matches(core, OUR_KEYS, 1, 0.8)), None)

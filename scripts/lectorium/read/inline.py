@@ -27,7 +27,10 @@ DISPLAY = re.compile(rf"\$\$({FORMULA_BODY})\$\$", re.DOTALL)
 INLINE = re.compile(rf"\$(?!\s)({FORMULA_BODY})(?<![\s(])\$(?!\d|\{{\{{ )", re.DOTALL)
 SPACED = re.compile(r"\$ (?=[^$\n]*[\\^_=])([^$\n`|]+) \$(?!\d)")
 ENVIRONMENT = re.compile(r"(\\begin\{([\w*]+)\}.*?\\end\{\2\})", re.DOTALL)  # needs no $$
-UNCLOSED = re.compile(r"\$\$|\\begin|\$(?![\d\s]|\{\{ )[^$`\n]*?(?:\\[A-Za-z]{2}|[_^]\{)")
+UNCLOSED = re.compile(  # $\alpha, $R^2, $x_i, $f(x), $n = 5; but not $HOME_DIR or $k
+    r"\$\$|\\begin|\$(?![\d\s]|\{\{ )[^$`\n]*?(?:\\[A-Za-z]{2}|[_^]\{)"
+    r"|\$[-(|]?(?:[A-Za-z]+\)?\^|[A-Za-z](?:_\w\b|\([A-Za-z]| ?[=<>] ?\S| [-+] \w+\b[^ ]))"
+)
 CLAIM = re.compile(rf"\{{\{{\s+{KEYWORD}(?s:.{{0,2000}}?)\s\}}\}}")
 CLOSING_BRACES = re.compile(r"\s\}\}")
 VALUE_ADVICE = "Write a value as {{ expression }} or {{ expression:format }}."

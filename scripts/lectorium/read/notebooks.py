@@ -1,4 +1,4 @@
-"""The cells of an .ipynb or percent-format .py file, with their lines in that file."""
+"""The cells of an .ipynb file, with their lines in that file, and a notebook cell's options."""
 
 import json
 import re
@@ -8,12 +8,21 @@ from urllib.parse import quote
 from lectorium.core import limits
 from lectorium.core.page import Line, Page
 from lectorium.core.problems import CourseError, Problem, line_of
-from lectorium.read.front_matter import OUR_KEYS, keep_front_matter, split_front_matter
+from lectorium.read.front_matter import (
+    OUR_KEYS,
+    keep_front_matter,
+    meant_setting,
+    split_front_matter,
+)
 from lectorium.read.strings import note_edge_tabs
-from lectorium.read.text import numbered, tidy, trimmed
+from lectorium.read.text import tidy, trimmed
 
-PERCENT = re.compile(rb"(?:^|^\xef\xbb\xbf|\r)# ?%%(?:\s|$)", re.MULTILINE)
-CELL_START = re.compile(r"# ?%%(?:\s.*?(?:\[(?P<kind>markdown|md|raw)\].*)?)?")
+TAGS = {  # a later one wins
+    "hide-input": {"code": "fold"},
+    "remove-input": {"code": "hide"},
+    "remove-output": {"output": "hide"},
+    "remove-cell": {"code": "hide", "output": "hide"},
+}
 SOURCE_KEY = re.compile(r'(?<!\\)"source"\s*:\s*')
 
 
@@ -21,28 +30,7 @@ class SourceCell(NamedTuple):
     is_code: bool
     lines: list[Line]
     number: int = 0  # as Jupyter counts them; 0 where lines say it better
-
-
-def is_percent_format(content: bytes) -> bool:
-    """Tells a notebook from a plain module. UTF-16 counts, so that it is refused, not skipped."""
-    return PERCENT.search(content.replace(b"\0", b"").removeprefix(b"\xff\xfe")) is not None
-
-
-def percent_cells(page: Page) -> list[SourceCell]:
-    cells: list[tuple[str, list[Line]]] = [("header", [])]
-    for line in numbered(page.source):
-        if start := CELL_START.fullmatch(line.text):
-            cells.append((start["kind"] or "code", []))
-        else:
-            cells[-1][1].append(line)
-    header = [line for line in cells[0][1] if not re.match("#!|#.*coding[:=]", line.text)]
-    rest = {line.number for line in split_front_matter(page, _uncommented(header))}
-    cells[0] = ("code", [line for line in header if line.number in rest])
-    return [
-        SourceCell(True, lines) if kind == "code" else SourceCell(False, _uncommented(lines))
-        for kind, lines in cells
-        if kind != "raw"
-    ]
+    tags: tuple[str, ...] = ()
 
 
 def json_cells(page: Page) -> list[SourceCell]:
@@ -51,6 +39,7 @@ def json_cells(page: Page) -> list[SourceCell]:
         sources = [(cell["cell_type"], cell["source"]) for cell in notebook["cells"]]
         texts = ["".join(source) for _, source in sources]
         pictures = [_attachments(cell) for cell in notebook["cells"]]
+        tags = [_tags(cell) for cell in notebook["cells"]]
         settings = notebook.get("metadata", {})
         language = settings.get("kernelspec", {}).get("language", "python").lower()
     except json.JSONDecodeError as error:
@@ -77,7 +66,7 @@ def json_cells(page: Page) -> list[SourceCell]:
         if not cells and kind != "code":
             lines = split_front_matter(page, lines)
         if kind in ("code", "markdown"):
-            cells.append(SourceCell(kind == "code", lines, number + 1))
+            cells.append(SourceCell(kind == "code", lines, number + 1, tags[number]))
     return cells
 
 
@@ -87,10 +76,28 @@ def split_options(page: Page, lines: list[Line]) -> tuple[str, list[Line]]:
     if lines and (found := re.fullmatch(r"# ?run(?: +([\w-]+ *=.*))?", lines[0].text, re.I)):
         return found[1] or "", lines[1:]
     for number, text in lines:
-        if re.match(r"# ?(?:\w+ +)?(?:caption|alt|raises|warns|explore|download|code)=[\"“]", text):
+        if re.match(
+            r"# ?(?:\w+ +)?(?:caption|alt|raises|warns|explore|download|code|output)=[\"“]", text
+        ):
             advice = 'Put them on the first line of the cell: # run caption="…"'
             page.report(number, "these cell options would be published as a comment", advice)
     return "", lines
+
+
+def options_from_tags(tags: tuple[str, ...]) -> dict[str, str]:
+    """Jupyter Book spells its tags with a hyphen, and nbconvert with an underscore."""
+    names = {re.sub(r"[\s_]+", "-", tag.strip().lower()).removesuffix("s") for tag in tags}
+    return {
+        option: value
+        for name, options in TAGS.items()
+        if name in names
+        for option, value in options.items()
+    }
+
+
+def _tags(cell: dict[str, Any]) -> tuple[str, ...]:
+    tags = (cell.get("metadata") or {}).get("tags") or []
+    return tuple(re.findall(r"\w[\w -]*", str(tags)))
 
 
 def _attachments(cell: dict[str, Any]) -> dict[str, str]:
@@ -104,17 +111,13 @@ def _attachments(cell: dict[str, Any]) -> dict[str, str]:
 
 
 def _keep_settings(page: Page, settings: dict[str, Any]) -> None:
-    keep_front_matter(
-        page,
-        [
-            Line(
-                line_of(page.source, f'"{key}":'),
-                f"{key}: {json.dumps(settings[key], ensure_ascii=False)}",
-            )
-            for key in (*OUR_KEYS, "title", "description")
-            if key in settings
-        ],
-    )
+    """Takes ours out of the notebook's metadata, with any near misses, which are reported."""
+    lines = [
+        Line(line_of(page.source, f'"{key}":'), f"{key}: {json.dumps(value, ensure_ascii=False)}")
+        for key, value in settings.items()
+        if key in (*OUR_KEYS, "title", "description") or meant_setting(key)
+    ]
+    keep_front_matter(page, lines)
 
 
 def _source_lines(text: str, sources: list[Any]) -> list[tuple[int, int]]:
@@ -133,13 +136,6 @@ def _source_lines(text: str, sources: list[Any]) -> list[tuple[int, int]]:
                 break
         places.append((line + step, step))
     return places
-
-
-def _uncommented(lines: list[Line]) -> list[Line]:
-    lines = trimmed(lines)
-    if len(lines) > 1 and lines[0].text in ('"""', 'r"""') and lines[-1].text == '"""':
-        return lines[1:-1]
-    return [tidy(number, re.sub(r"^# ?", "", text)) for number, text in lines]
 
 
 def _unreadable(page: Page, line: int, reason: str) -> CourseError:

@@ -1,5 +1,7 @@
 """Reads one page, whatever its format."""
 
+from dataclasses import replace
+
 from lectorium.core import limits
 from lectorium.core.page import CELL_END, CELL_START, Cell, Line, NotebookCell, Page
 from lectorium.core.problems import CourseError, Problem, line_of
@@ -7,10 +9,12 @@ from lectorium.core.settings import Settings
 from lectorium.read.blocks import Block, BlockReader, Code, Prose, Verbatim
 from lectorium.read.cells import cell_code
 from lectorium.read.fences import read_options
-from lectorium.read.front_matter import given_entries, split_front_matter
+from lectorium.read.front_matter import given_entries, metadata, split_front_matter
 from lectorium.read.inline import InlineReader
-from lectorium.read.notebooks import json_cells, percent_cells, split_options
+from lectorium.read.names import link_cells, unasked_names
+from lectorium.read.notebooks import json_cells, options_from_tags, split_options
 from lectorium.read.numbers import TypedNumbers
+from lectorium.read.percent import percent_cells
 from lectorium.read.strings import check_strings, note_edge_tabs
 from lectorium.read.text import decode, numbered, refuse_reserved, trimmed
 
@@ -36,15 +40,16 @@ def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
             BlockReader(page, split_front_matter(page, lines), settings.directives).blocks()
         )
     blocks: list[Block | NotebookCell] = []
-    for is_code, lines, number in (
+    for is_code, lines, number, tags in (
         json_cells(page) if page.path.endswith(".ipynb") else percent_cells(page)
     ):
-        if not (lines := trimmed(lines)):
+        tagged = options_from_tags(tags)
+        if not (lines := trimmed(lines)) or (not is_code and tagged.get("code") == "hide"):
             continue
         refuse_reserved(page.path, lines)
         blocks.append(NotebookCell(lines[0].number, is_code, number))
         if is_code:
-            blocks.append(Code(lines[0].number, *split_options(page, lines)))
+            blocks.append(Code(lines[0].number, *split_options(page, lines), tagged=tagged))
         else:
             blocks += BlockReader(page, lines, settings.directives).blocks()
     return blocks
@@ -72,6 +77,10 @@ def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings
                 lines += [gap, block.prefix + block.item + cell, gap]
     page.skeleton = "\n".join(lines) + "\n"
     page.used_given = numbers.used
+    link_cells(page)
+    if (unasked := unasked_names(page)) and metadata(page.front_matter).get("notebook", True):
+        page.lints += unasked
+        page.warnings += unasked
 
     if settings.typed_numbers != "off":
         for entry in sorted(set(given) - numbers.used):
@@ -81,7 +90,11 @@ def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings
 
 
 def _add_cell(page: Page, block: Code, inline: InlineReader, settings: Settings) -> str:
-    options = read_options(page, block.line, block.options)
+    options = replace(read_options(page, block.line, block.options), **block.tagged)
+    if options.check and not block.in_solution:
+        advice = "Move the cell into an exercise's `??? solution`."
+        page.report(block.line, "only a solution's cell can have a check", advice)
+        options.check = ""
     cell = Cell(
         block.line, *cell_code(page, settings.root, block.lines), options, block.in_solution
     )

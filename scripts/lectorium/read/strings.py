@@ -1,9 +1,9 @@
 """Tabs that a cell's strings would lose, because pages are read without edge whitespace."""
 
-import ast
 import re
 from contextlib import suppress
 
+from lectorium.core.code import lines_inside_strings
 from lectorium.core.page import Cell, Origin, Page
 
 EDGE_TAB = re.compile(r"^ *\t.*\S|\S.*\t *$")
@@ -24,9 +24,3 @@ def check_strings(page: Page, cell: Cell) -> None:
             path, line = cell.origins[tabbed[0]]
             cause = "a tab at the start or end of this line would be lost from its string"
             page.report(line, cause, r"Write it as \t, or move the data to a file.", path=path)
-
-
-def lines_inside_strings(code: str) -> set[int]:
-    """The lines, counted from 0, that begin inside a string."""
-    nodes = (n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Constant | ast.JoinedStr))
-    return {line for node in nodes for line in range(node.lineno, node.end_lineno or 0)}

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from lectorium.cli.console import report
 from lectorium.cli.main import DONE, PROBLEMS
-from lectorium.core.page import Claim, Page
+from lectorium.core.page import Claim, Page, is_percent_format
 from lectorium.core.problems import CourseError, Problem, UsageError, counted
 from lectorium.core.settings import Settings
 from lectorium.hosts.mkdocs.drive import read_config
 from lectorium.pipeline.seeds import run_all, seed_of, with_seed
-from lectorium.read.notebooks import is_percent_format
 from lectorium.read.page import read_page
 
 TOLERATED = 1 / 20  # the share of seeds on which a conclusion may fail

@@ -1,81 +1,41 @@
 """Writes the .ipynb file."""
 
-import base64
-import io
 import json
-import posixpath
-import zipfile
-from textwrap import wrap
+from collections.abc import Iterator
 from typing import Any
 
-from lectorium.cache.store import digest
-from lectorium.formats.notebook.recipe import CodeCell
-from lectorium.read.strings import lines_inside_strings
+from lectorium.core.code import lines_inside_strings
+from lectorium.formats.notebook.pieces import Piece, Workspace
+from lectorium.formats.notebook.recipe import CodeCell, Recipe
+from lectorium.formats.notebook.set_up import set_up_cell
 
-SEEDING = """\
-import importlib.util
-import random
-
-# The site starts every page from these seeds.
-random.seed(0)
-if importlib.util.find_spec("numpy"):
-    importlib.import_module("numpy").random.seed(0)"""
-
-UNPACKING = """\
-import base64
-import io
-import os
-import sys
-import zipfile
-
-_folder = {folder!r}
-_files = '''
-{archive}
-'''
-if os.path.basename(os.getcwd()) != _folder:
-    if not os.path.isdir(_folder):  # keeps any changes that you have made
-        zipfile.ZipFile(io.BytesIO(base64.b64decode(_files))).extractall(_folder)
-    os.chdir(_folder)
-    sys.path.insert(0, os.getcwd())"""
+COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab and for Jupyter
+MAY_FAIL = {"tags": ["raises-exception"]}  # Jupyter's "Run all" goes on past such a cell
 
 
 def write_notebook(
-    name: str,
-    prose: list[str],
-    cells: list[CodeCell],
+    stem: str,
+    pieces: list[Piece],
+    recipe: Recipe,
     files: dict[str, bytes],
-    withheld: list[str],
     libraries: dict[str, str],
 ) -> bytes:
-    """There is one more piece of prose than there are cells."""
+    """The first piece is Markdown."""
+    set_up, folder = set_up_cell(stem, files, any(cell["check"] for cell in recipe["cells"]))
     note = ["Run the next cell first."]
-    set_up = SEEDING
-    if files:
-        archive = _archive(files)
-        # Named after its content, so that a newer notebook never runs on older files.
-        folder = f"{posixpath.basename(name)}-{digest(archive)[:6]}"
-        lines = "\n".join(wrap(base64.b64encode(archive).decode(), 4000))
-        set_up = f"{UNPACKING.format(folder=folder, archive=lines)}\n\n{SEEDING}"
+    if folder:
         note.append(f"It unpacks the code and data that this page uses into the folder `{folder}`.")
-    if withheld:
-        note.append(f"You will need your own {', '.join(f'`{path}`' for path in withheld)}.")
     if libraries:
         listed = ", ".join(f"{library} {version}" for library, version in libraries.items())
         note.append(f"The site's results come from {listed}.")
 
-    title, _, opening = (
-        prose[0].partition("\n") if prose[0].startswith("# ") else ("", "", prose[0])
-    )
-    hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
+    first = str(pieces[0])
+    title, _, opening = first.partition("\n") if first.startswith("# ") else ("", "", first)
     content = [
         _markdown(f"{title}\n\n{' '.join(note)}"),
-        _code(f"# @title Set-up\n{set_up}", hidden),
+        _code(f"# @title Set-up\n{set_up}", COLLAPSED),
+        *_notebook_cells([opening, *pieces[1:]], recipe["cells"]),
     ]
-    for before, cell in zip([opening, *prose[1:]], [*cells, None], strict=True):
-        if before.strip():
-            content.append(_markdown(before))
-        if cell and cell["code"] and not cell["is_download"]:
-            content.append(_code(_caught(cell["code"]) if cell["raises"] else cell["code"], {}))
     notebook = {
         "cells": [{"id": f"cell-{index}", **cell} for index, cell in enumerate(content)],
         "metadata": {
@@ -86,6 +46,43 @@ def write_notebook(
         "nbformat_minor": 5,
     }
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _notebook_cells(pieces: list[Piece], cells: list[CodeCell]) -> Iterator[dict[str, Any]]:
+    waits_for: dict[int, list[str]] = {}  # by cell: the exercises whose answers it stands for
+
+    def exercises_behind(indexes: list[int]) -> list[str]:
+        sources = (source for index in indexes for source, _ in cells[index]["needs"])
+        return list(dict.fromkeys(name for at in sources for name in waits_for.get(at, [])))
+
+    for piece in pieces:
+        if isinstance(piece, Workspace):
+            if earlier := [
+                name for name in exercises_behind(piece.cells) if name != piece.exercise
+            ]:
+                yield _markdown(f"*This builds on your answer to {', '.join(earlier)}.*")
+            waits_for |= {index: [piece.exercise] for index in piece.cells}
+            yield _code("", {})
+            yield from (_check(cells[index]) for index in piece.cells if cells[index]["check"])
+        elif isinstance(piece, int):
+            cell = cells[piece]
+            code = _caught(cell["code"]) if cell["raises"] and cell["code"] else cell["code"]
+            waits_for[piece] = earlier = exercises_behind([piece])
+            if code and earlier:
+                note = f"# This cell needs your answer to {', '.join(earlier)}."
+                lines = [code, note] if code.startswith("%%") else [note, code]
+                yield _code("\n".join(lines), MAY_FAIL)
+            elif code:
+                yield _code(code, {})
+            if code and cell["check"]:
+                yield _check(cell)
+        elif piece.strip():
+            yield _markdown(piece)
+
+
+def _check(cell: CodeCell) -> dict[str, Any]:
+    expression = json.dumps(cell["check"], ensure_ascii=False)
+    return _code(f'check_answer({expression}, "{cell["digests"]}")', {})
 
 
 def _markdown(text: str) -> dict[str, Any]:
@@ -117,11 +114,3 @@ def _caught(code: str) -> str:
         + "\n".join(lines)
         + '\nexcept BaseException as _error:\n    print(f"{type(_error).__name__}: {_error}")'
     )
-
-
-def _archive(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, content in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -4,6 +4,7 @@ import base64
 import mimetypes
 import re
 from collections.abc import Callable
+from html import escape
 from textwrap import dedent
 from urllib.parse import urljoin
 
@@ -12,27 +13,37 @@ from turbohtml import Element
 
 from lectorium.compose.finish import Place
 from lectorium.compose.links import site_path
+from lectorium.formats.notebook.pieces import Piece, Workspace
+from lectorium.formats.notebook.recipe import CodeCell
 
-CELL = "\U000ffffc"
+PLACE = re.compile("\U000ffffc(\\d+)\U000ffffc")  # of a cell or a workspace
 KEPT = re.compile("\U000ffffd(\\d+)\U000ffffd")  # stands for text that must not be escaped
 EXPLORER_NOTE = "On the site you can move this one. Here, change the arguments of the last call."
 DROPPED = ".headerlink, .footnote-backref, .lx-entry, .lx-feedback, input, script, style, svg"
 
 
-class Prose:
+class MarkdownWriter:
     def __init__(self, place: Place, page_url: str, read: Callable[[str], bytes | None]) -> None:
         """`page_url` is the page's full address, or empty if the site has none."""
         self.place, self.page_url, self.read = place, page_url, read
         self._kept: list[str] = []
 
-    def between_cells(self, html: str) -> list[str]:
-        """The Markdown before each cell, and after the last."""
+    def pieces(self, html: str, cells: list[CodeCell], solved: bool) -> list[Piece] | None:
+        """Markdown first and last, and between any two other pieces. None if a cell is lost."""
         page = turbohtml.parse(html).select_one("body")
         assert page is not None
-        for cell in page.select(".lx-cell"):
-            _replace(cell, self._cell(cell))
+        if len(boxes := page.select(".lx-cell")) != len(cells):
+            return None
+        places: list[Piece] = list(range(len(cells)))
+        for index, (box, cell) in enumerate(zip(boxes, cells, strict=True)):
+            _replace(box, self._cell(box, cell["is_hidden"]) + _place(index))
+        if not solved:
+            _leave_unsolved(page, places)
         for question in page.select(".quiz"):
-            _question(question)
+            _question(question, solved)
+        for note in page.select(".footnote li[id]"):  # that only an answer referred to
+            if not any(link.attr("href") == f"#{note.attr('id')}" for link in page.select("sup a")):
+                note.set_text("")
         for tabs in page.select(".tabbed-set")[::-1]:
             labels = tabs.select(":scope > .tabbed-labels > label")
             blocks = tabs.select(":scope > .tabbed-content > .tabbed-block")
@@ -53,20 +64,29 @@ class Prose:
             code.set_text(code.text.replace("$", self._keep("$")))
         markdown = page.to_markdown().replace("$", r"\$")
         markdown = KEPT.sub(lambda kept: self._kept[int(kept[1])], markdown)
-        return [dedent(piece).strip() for piece in re.split(rf"(?m)^.*{CELL}.*$", markdown)]
+        texts = enumerate(re.split(rf"(?m)^.*{PLACE.pattern}.*$", markdown))
+        return [places[int(text)] if index % 2 else dedent(text).strip() for index, text in texts]
 
     def _keep(self, text: str) -> str:
         self._kept.append(text)
         return f"\U000ffffd{len(self._kept) - 1}\U000ffffd"
 
-    def _cell(self, cell: Element) -> str:
+    def _cell(self, cell: Element, is_hidden: bool) -> str:
+        if is_hidden:  # the notebook cannot compute what it shows, so that stands as it is
+            for plot in cell.select(".lx-plot"):
+                data = base64.b64encode(plot.inner_html.encode()).decode()
+                alt = escape(str(plot.attr("aria-label")))
+                _replace(plot, f'<p><img alt="{alt}" src="data:image/svg+xml;base64,{data}"></p>')
+            for controls in cell.select(".lx-controls"):
+                controls.extract()
+            return cell.inner_html
         caption = cell.select_one(":scope > figure > figcaption, :scope > .lx-download")
         before = f"<p>{caption.inner_html}</p>" if caption else ""
         if caption and caption.tag == "p":
             before = f"<p>On the site: {caption.inner_html}</p>"
         if cell.select_one(".lx-explorer"):
             before += f"<p><em>{EXPLORER_NOTE}</em></p>"
-        return f"{before}<p>{CELL}</p>"
+        return before
 
     def _formulas(self, page: Element) -> None:
         for equation in page.select(".lx-equation"):
@@ -99,8 +119,24 @@ class Prose:
                 image.attrs["src"] = f"data:{mimetypes.guess_type(path)[0]};base64,{encoded}"
 
 
-def _question(question: Element) -> None:
-    """The choices first, and the answer after them."""
+def _place(index: int) -> str:
+    return f"<p>\U000ffffc{index}\U000ffffc</p>"
+
+
+def _leave_unsolved(page: Element, places: list[Piece]) -> None:
+    """Puts a workspace where each solution is, and at the end of an exercise that has none."""
+    for exercise in page.select(".admonition.exercise"):
+        title = exercise.select_one(".admonition-title")
+        name = title.text.partition(". ")[0] if title else ""
+        if exercise.select_one(".solution") is None:
+            exercise.insert_adjacent_html("beforeend", '<div class="solution"></div>')
+        while (solution := exercise.select_one(".solution")) is not None:
+            places.append(Workspace(name, [int(index) for index in PLACE.findall(solution.text)]))
+            _replace(solution, _place(len(places) - 1))
+
+
+def _question(question: Element, solved: bool) -> None:
+    """The choices first, and in the solved notebook the answer after them."""
     listing, right = question.select_one(".lx-choices"), question.select_one('[data-right="true"]')
     if listing is None or right is None:
         return
@@ -108,7 +144,8 @@ def _question(question: Element) -> None:
         f"<li>{answer.inner_html}</li>" for answer in listing.select("label .lx-answer")
     )
     answer = "".join(part.inner_html for part in right.select(".lx-answer, .lx-why"))
-    _replace(listing, f"<ol>{choices}</ol>{_title('Answer')}<div>{answer}</div>")
+    key = f"{_title('Answer')}<div>{answer}</div>" if solved else ""
+    _replace(listing, f"<ol>{choices}</ol>{key}")
 
 
 def _title(html: str) -> str:

@@ -1,79 +1,59 @@
 """What a take-home notebook needs besides the page's HTML. It is cached with the page."""
 
-import ast
-import posixpath
-from collections.abc import Iterable
-from pathlib import Path
 from typing import TypedDict
 
-from lectorium.cache.project import FOLDER, MISSING
+from lectorium.core.page import Cell
 from lectorium.core.program import Results
 
 
 class CodeCell(TypedDict):
     line: int
-    code: str
+    code: str  # empty if the cell is in no notebook
     raises: str
-    is_download: bool
+    is_hidden: bool
+    in_solution: bool
+    needs: list[tuple[int, list[str]]]  # earlier cells by index, and the names taken from each
+    check: str  # the expression that the student must get right
+    digests: str  # of its value
 
 
 class Recipe(TypedDict):
     cells: list[CodeCell]
-    files: list[str]  # that the page was seen to use
-    folders: list[str]  # that it listed
+    files: list[str]  # that the page opened or imported
 
 
 def recipe_of(results: Results) -> Recipe:
     trace = results.run["trace"]
-    seen = [(*name.split(":", 1), state) for name, state in trace["dependencies"].items()]
+    cells = [(token, part) for token, part in results.page.tokens() if isinstance(part, Cell)]
+    # SQLite opens its files in native code, so they are traced only as looked for.
+    code = "\n".join(cell.code for _, cell in cells)
+    sought = {name[5:] for name in trace["dependencies"] if name.endswith((".db", ".sqlite"))}
     return {
         "cells": [
             {
                 "line": cell.line,
-                "code": cell.code,
+                "code": cell.code if cell.is_in_notebook else "",
                 "raises": cell.options.raises,
-                "is_download": bool(cell.options.download),
+                "is_hidden": cell.is_hidden,
+                "in_solution": cell.in_solution,
+                "needs": [(source, names) for source, names in cell.needs.items() if names],
+                "check": cell.options.check,
+                "digests": results.by_token.get(token, {}).get("digests", ""),
             }
-            for cell in results.page.cells
+            for token, cell in cells
         ],
         "files": sorted(
-            path for kind, path, state in seen if kind == "file" and state not in (MISSING, FOLDER)
+            {*trace["modules"], *trace["reads"], *filter(code.count, sought)}
+            - set(trace["created"])
         ),
-        "folders": sorted(path for kind, path, _ in seen if kind == "list"),
     }
 
 
-def files_to_bring(recipe: Recipe, data_files: Iterable[str], code: list[str]) -> list[str]:
-    """Native code reads unseen, so data that the code names, or lists a folder for, comes too."""
-    seen = {posixpath.basename(path) for path in recipe["files"]}
-    starts = {"", *(posixpath.dirname(path) for path in recipe["files"] if path.endswith(".py"))}
-    words = {word for source in code for text in _strings(source) for word in text.split("/")}
-    unseen = (
-        path
-        for path in data_files
-        if path == "matplotlibrc"
-        or posixpath.dirname(path) in recipe["folders"]
-        or (posixpath.basename(path) not in seen and _is_named(path, words, starts))
-    )
-    return sorted({*recipe["files"], *unseen})
-
-
-def _strings(source: str) -> list[str]:
-    try:
-        nodes = ast.walk(ast.parse(source))
-    except (SyntaxError, ValueError):
-        return []
-    return [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-
-
-def _is_named(path: str, words: set[str], starts: set[str]) -> bool:
-    """Whether the code spells the whole way to a file, from the root or from one of its modules."""
-    ways = (path.removeprefix(f"{start}/") for start in starts)
-    return any(words.issuperset(way.split("/")) for way in ways)
-
-
-def is_private(root: Path, path: str) -> bool:
-    """Hidden files, such as .env, and files outside the project, linked in or not."""
-    file = (root / path).resolve()
-    parts = (*Path(path).parts, *file.parts[len(root.parts) :])
-    return not file.is_relative_to(root) or any(part.startswith(".") for part in parts)
+def hidden_need(cells: list[CodeCell], solved: bool) -> tuple[CodeCell, str] | None:
+    """A hidden cell that the notebook could not run without, and a name that it needs from it."""
+    for cell in cells:
+        if (cell["code"] and (solved or not cell["in_solution"])) or (cell["check"] and not solved):
+            for source, names in cell["needs"]:
+                if cells[source]["is_hidden"] and (solved or not cells[source]["in_solution"]):
+                    return cells[source], names[0]
+    return None

@@ -8,8 +8,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 
+from lectorium.core.page import is_percent_format
 from lectorium.core.problems import Problem, line_of
-from lectorium.read.notebooks import is_percent_format
 
 ELSEWHERE = re.compile(r"/|[a-z][a-z\d+.-]*://|(?:mailto|tel|sms):", re.IGNORECASE)
 

@@ -10,7 +10,9 @@ theme:
 
 plugins:
   - search
-  - lectorium
+  - lectorium:
+      # Anyone can download what pages use from these folders, inside the take-home notebooks.
+      public: [snippets]
 
 nav:
   - Home: index.md

@@ -1,0 +1,9 @@
+"""Facts about Python source that both reading a page and writing a notebook need."""
+
+import ast
+
+
+def lines_inside_strings(code: str) -> set[int]:
+    """The lines, counted from 0, that begin inside a string."""
+    nodes = (n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Constant | ast.JoinedStr))
+    return {line for node in nodes for line in range(node.lineno, node.end_lineno or 0)}

@@ -1,0 +1,60 @@
+"""A take-home notebook's first code cell: seeds, bundled files and the answer checker."""
+
+import base64
+import inspect
+import io
+import posixpath
+import zipfile
+
+from lectorium.cache.store import digest
+from lectorium.core import checks
+from lectorium.core.seeding import set_up_code
+
+UNPACKING = """\
+import base64
+import io
+import os
+import sys
+import zipfile
+
+_folder = {folder!r}
+_files = '''
+{archive}'''
+if os.path.basename(os.getcwd()) != _folder:
+    if not os.path.isdir(_folder):  # keeps any changes that you have made
+        zipfile.ZipFile(io.BytesIO(base64.b64decode(_files))).extractall(_folder)
+    os.chdir(_folder)
+    sys.path.insert(0, os.getcwd())"""
+
+# In a namespace of its own, so that the student's names and the checker's cannot clash.
+CHECKING = """\
+_checker = {{}}
+exec({source!r}, _checker)
+
+
+def check_answer(expression, digests):
+    print(_checker["verdict"](expression, digests, globals()))"""
+LINE_LENGTH = 4000
+
+
+def set_up_cell(stem: str, files: dict[str, bytes], has_checks: bool) -> tuple[str, str]:
+    """The cell's code, and the folder into which it unpacks the files, if there are any."""
+    parts, folder = [set_up_code()], ""
+    if files:
+        archive = _archive(files)
+        # Named after its content, so that a newer notebook never runs on older files.
+        folder = f"{posixpath.basename(stem)}-{digest(archive)[:6]}"
+        text = base64.b64encode(archive).decode()
+        lines = (f"{text[at : at + LINE_LENGTH]}\n" for at in range(0, len(text), LINE_LENGTH))
+        parts.append(UNPACKING.format(folder=folder, archive="".join(lines)))
+    if has_checks:
+        parts.append(CHECKING.format(source=inspect.getsource(checks)))
+    return "\n\n".join(parts), folder
+
+
+def _archive(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, content in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
