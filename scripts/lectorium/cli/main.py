@@ -8,6 +8,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from lectorium.hosts.mkdocs import SETTINGS_FILES
+
 DONE, PROBLEMS, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -21,12 +23,11 @@ def main() -> None:
     parser = _parser()
     arguments = parser.parse_args()
     if arguments.command != "init":
-        names = (Path.cwd() / name for name in ("mkdocs.yml", "mkdocs.yaml"))
-        arguments.config_file = next(filter(Path.is_file, names), None)
+        named = [arguments.config_file] if arguments.config_file else SETTINGS_FILES
+        arguments.config_file = next(filter(Path.is_file, map(Path.cwd().joinpath, named)), None)
         if arguments.config_file is None:
-            parser.error(
-                "no mkdocs.yml here. Run it in a course's folder, or make one with `init`."
-            )
+            advice = "Run it in a course's folder, or make one with `init`."
+            parser.error(f"no {named[0] if len(named) == 1 else 'mkdocs.yml'} here. {advice}")
     status = _run(arguments)
     gc.freeze()  # spares the collection of everything on the way out
     sys.exit(status)
@@ -80,6 +81,8 @@ def _parser() -> argparse.ArgumentParser:
             default=argparse.SUPPRESS,
             help="say why each page runs",
         )
+        if name != "init":
+            added.add_argument("-f", "--config-file", metavar="FILE", help="the course's settings")
         return added
 
     build = command("build", "build the site, with its PDFs and notebooks")
@@ -88,6 +91,7 @@ def _parser() -> argparse.ArgumentParser:
 
     serve = command("serve", "preview the site while you edit")
     serve.add_argument("-a", "--address", default="127.0.0.1:8000", metavar="HOST:PORT")
+    serve.add_argument("-o", "--open", action="store_true", help="open it in a browser")
 
     check = command("check", "check everything that a pull request must pass")
     check.add_argument(

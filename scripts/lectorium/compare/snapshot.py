@@ -1,30 +1,16 @@
-"""All that a build computed, as plain data.
+"""All that a build computed, as plain data."""
 
-Run as a program, it takes the snapshot of the course in the current folder. That is how `diff`
-gets one from another environment, whose builder may be of another version.
-"""
-
-import json
 import re
-import sys
-from dataclasses import astuple
-from importlib.metadata import distributions
 from itertools import product
-from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from lectorium.cli.console import set_up_logging
 from lectorium.compare.sentences import Wording
 from lectorium.compose.numbering import number_parts
 from lectorium.compose.outputs import table_note
 from lectorium.core.numbers import scalar_text
 from lectorium.core.page import Cell, Claim, Value
-from lectorium.core.problems import CourseError
 from lectorium.core.program import Results, program_of
 from lectorium.core.results import Blob, Output, Plot, Text
-from lectorium.core.settings import Options
-from lectorium.hosts.mkdocs.drive import run_build
-from lectorium.pipeline.build import Request
 
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
 
@@ -131,34 +117,3 @@ def _as_shown(outputs: list[Output]) -> list[ShownOutput]:
 
 def library_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
-
-
-def _libraries() -> dict[str, str]:
-    libraries = {"python": sys.version.split()[0]}
-    for library in distributions():
-        origin = json.loads(library.read_text("direct_url.json") or "{}")
-        commit = origin.get("vcs_info", {}).get("commit_id")
-        version = f"{library.version} ({commit[:10]})" if commit else library.version
-        libraries.setdefault(library_name(library.metadata["Name"] or ""), version)
-    return libraries
-
-
-def _take(config_file: Path, cache: Path, site: Path) -> Snapshot:
-    pages: dict[str, list[Result]] = {}
-    request = Request(
-        Options(html_only=True, cache=cache),
-        on_results=lambda results: pages.update({results.page.path: results_of(results)}),
-    )
-    snapshot = Snapshot(format=FORMAT, pages=pages, problems=[], libraries=_libraries())
-    try:
-        problems = run_build(config_file, request, site).problems
-    except CourseError as error:
-        problems, snapshot["pages"] = error.problems, None
-    snapshot["problems"] = [astuple(problem) for problem in problems]
-    return snapshot
-
-
-if __name__ == "__main__":
-    set_up_logging(verbose="-v" in sys.argv)
-    *places, destination = map(Path, sys.argv[1:5])
-    destination.write_text(json.dumps(_take(*places)))

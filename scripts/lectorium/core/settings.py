@@ -4,16 +4,25 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from lectorium.core import limits
+from lectorium.core.problems import Problem, line_of
 
 
 @dataclass(frozen=True)
 class Settings:
-    root: Path  # the folder of mkdocs.yml
+    root: Path  # the course's folder, in which the settings file lies
     docs: Path
-    file: str = "mkdocs.yml"  # the name of the file that holds these settings
-    base: str = "/"  # the site's path on its host
+    file: str = ""  # that file's name
+    text: str = ""  # and its text
+    title: str = ""
+    description: str = ""
+    author: str = ""
+    site_url: str = ""  # empty if the course has no address
+    language: str = "en"
+    paper: str = "a4"
+    glossary: str = ""  # its path from the docs folder
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"
     timeout: float = limits.TIMEOUT
@@ -21,6 +30,15 @@ class Settings:
     # Whether the site leaves out a file, given its path from the docs folder.
     is_excluded: Callable[[str], bool] = lambda name: False
     directives: tuple[str, ...] = ()  # how the comments begin that are meant for the host
+
+    @property
+    def base(self) -> str:
+        """The site's path on its server."""
+        return urlsplit(self.site_url or "/").path
+
+    def problem(self, written: str, cause: str, advice: str) -> Problem:
+        """A problem on the line of the settings file that has the text `written`."""
+        return Problem(self.file, line_of(self.text, written), cause, advice)
 
     def path_of(self, name: str) -> str:
         """The path from the root of a file in the docs folder, as problems give it."""

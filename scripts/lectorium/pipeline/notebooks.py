@@ -11,31 +11,32 @@ from lectorium.core.problems import CourseError, Problem
 from lectorium.core.public import PublicFiles
 from lectorium.formats.notebook.recipe import Recipe, hidden_need
 from lectorium.formats.pdf.plan import Document, Edition, Read
-from lectorium.pipeline.build import Build
+from lectorium.pipeline.page import SitePage
 
 if TYPE_CHECKING:
-    from lectorium.pipeline.documents import Listing
+    from lectorium.pipeline.build import Build
 
 STYLE_FILE = "matplotlibrc"  # read before any page starts, so no trace has it
 OPT_OUT = "Or put `notebook: false` in the page's front matter."
 
 
 def plan_notebooks(
-    build: Build, listings: "list[Listing]", edition: Edition, read: Read
+    build: "Build", pages: list[SitePage], edition: Edition, read: Read
 ) -> Iterator[Document]:
     """The student's notebook of each page with cells, and the solved one if it has exercises."""
     public = PublicFiles(build.settings)
-    for listing in listings:
-        entry, recipe = listing.entry, listing.page["recipe"]
-        if not (listing.meta.get("notebook", True) and recipe["cells"]):
+    for page in pages:
+        assert page.finished
+        recipe = page.finished["recipe"]
+        if not (page.meta.get("notebook", True) and recipe["cells"]):
             continue
         kinds = [(False, "", "Notebook"), (True, "-key", "Solved notebook")]
-        for solved, suffix, label in kinds[: 1 + listing.page["has_exercises"]]:
-            if obstacle := _obstacle(entry.path, recipe, solved, public):
+        for solved, suffix, label in kinds[: 1 + page.finished["has_exercises"]]:
+            if obstacle := _obstacle(page.path, recipe, solved, public):
                 build.notices.append(obstacle)
                 break
-            make = partial(_notebook, build, listing, edition, read, public, solved)
-            yield Document(f"{entry.place.stem}{suffix}.ipynb", label, entry.path, make)
+            make = partial(_notebook, build, page, edition, read, public, solved)
+            yield Document(f"{page.place.stem}{suffix}.ipynb", label, page.path, make)
 
 
 def _obstacle(path: str, recipe: Recipe, solved: bool, public: PublicFiles) -> Problem | None:
@@ -55,38 +56,39 @@ def _obstacle(path: str, recipe: Recipe, solved: bool, public: PublicFiles) -> P
 
 
 def _notebook(
-    build: Build,
-    listing: "Listing",
+    build: "Build",
+    page: SitePage,
     edition: Edition,
     read: Read,
     public: PublicFiles,
     solved: bool,
 ) -> bytes:
-    entry, page = listing.entry, listing.page
-    files = _bundled_files(build, entry.path, page["recipe"], public)
-    images = [digest(read(image) or b"") for image in page["images"]]
+    finished = page.finished
+    assert finished
+    files = _bundled_files(build, page.path, finished["recipe"], public)
+    images = [digest(read(image) or b"") for image in finished["images"]]
     contents = {path: digest(content) for path, content in files.items()}
-    inputs = (page["digest"], page["recipe"], page["libraries"], contents, images)
+    inputs = (finished["digest"], finished["recipe"], finished["libraries"], contents, images)
 
     def write() -> bytes:
         from lectorium.formats.notebook.notebook import write_notebook
         from lectorium.formats.notebook.prose import MarkdownWriter
 
-        address = edition.site_url and urljoin(edition.site_url, entry.place.url)
-        recipe = page["recipe"]
-        writer = MarkdownWriter(entry.place, address, read)
-        pieces = writer.pieces(page["bare_html"], recipe["cells"], solved)
+        address = edition.site_url and urljoin(edition.site_url, page.place.url)
+        recipe = finished["recipe"]
+        writer = MarkdownWriter(page.place, address, read)
+        pieces = writer.pieces(finished["bare_html"], recipe["cells"], solved)
         if pieces is None:
             cause = "cannot make a notebook of this page, because a cell is inside raw HTML"
-            raise CourseError([Problem(entry.path, 1, cause, "Close the tags around the cell.")])
-        return write_notebook(entry.place.stem, pieces, recipe, files, page["libraries"] or {})
+            raise CourseError([Problem(page.path, 1, cause, "Close the tags around the cell.")])
+        return write_notebook(page.place.stem, pieces, recipe, files, finished["libraries"] or {})
 
     kind = "solved-notebook" if solved else "notebook"
-    return build.store.remember(entry.path, kind, key_of(edition, entry.place, inputs), write)
+    return build.store.remember(page.path, kind, key_of(edition, page.place, inputs), write)
 
 
 def _bundled_files(
-    build: Build, path: str, recipe: Recipe, public: PublicFiles
+    build: "Build", path: str, recipe: Recipe, public: PublicFiles
 ) -> dict[str, bytes]:
     root = build.settings.root
     names = [name for name in (*recipe["files"], STYLE_FILE) if (root / name).is_file()]

@@ -54,6 +54,9 @@ class Staging:
         file = (self.site if self.is_published else self.folder) / path
         return file.read_bytes() if not path.startswith("..") and file.is_file() else None
 
+    def has(self, path: str) -> bool:
+        return (self.folder / path).is_file()
+
     def publish(self) -> None:
         were_built = self._manifest() or set()
         built = sorted(map(_listed, _files(self.folder)))

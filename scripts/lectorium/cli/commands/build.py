@@ -52,7 +52,7 @@ def _build(arguments: Namespace, project: Project, store: Store, asked: str) -> 
     if build.is_repeatable and is_settled:
         warnings = [as_warning(warning) for warning in build.warnings]
         save_stamp(store, project, asked, site, build.dependencies, warnings)
-    pages, ran = len(build.entries), len(build.runner.started)
+    pages, ran = len(build.site.pages), len(build.runner.started)
     print(
         f"Built {Path(os.path.relpath(site))}: {counted(pages, 'page')},"
         f" {ran} run, in {time.monotonic() - began:.1f} s."

@@ -91,7 +91,7 @@ def _differences(first: Findings, second: Findings) -> Iterator[Problem]:
 
 def _images_without_text(build: Build) -> Iterator[Problem]:
     advice = 'Say what it shows, as in ![A rising curve](…), or give it role="presentation".'
-    for entry, page in build.finished():
+    for entry, page in build.site.finished():
         for tag in re.findall(r"""(?i)<img\b(?:"[^"]*"|'[^']*'|[^<>"'])*>""", page["html"]):
             given = {name.lower(): "".join(value) for name, *value in ATTRIBUTE.findall(tag)}
             if not given.get("alt", "").strip() and given.get("role") != "presentation":

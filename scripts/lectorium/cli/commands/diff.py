@@ -19,6 +19,7 @@ from lectorium.compare.repository import Repository
 from lectorium.compare.snapshot import FORMAT, Snapshot
 from lectorium.compare.text_report import markdown, summary
 from lectorium.core.problems import UsageError
+from lectorium.hosts.mkdocs import SETTINGS_FILES
 
 SIGNATURE = b"\n<!-- lectorium diff "
 
@@ -67,7 +68,8 @@ def _compare(arguments: Namespace, scratch: Path) -> Comparison:
         with own.locked():
             for copy in {cache, old_cache}:
                 shutil.copytree(own.folder, copy, ignore=shutil.ignore_patterns("lock"))
-    old_config = next((old_top / repository.course).glob("mkdocs.y*ml"), None)
+    old_files = (old_top / repository.course / name for name in (config_name, *SETTINGS_FILES))
+    old_config = next(filter(Path.is_file, old_files), None)
     old_python = os.path.abspath(old_python)  # not resolved: that would leave its environment
     old = _snapshot(old_python, old_config, old_cache, arguments) if old_config else None
     new = _snapshot(sys.executable, new_top / repository.course / config_name, cache, arguments)
@@ -87,7 +89,7 @@ def _snapshot(python: str, config_file: Path, cache: Path, arguments: Namespace)
     with tempfile.TemporaryDirectory(dir=cache.parent) as folder:
         site, file = Path(folder, "site"), Path(folder, "snapshot.json")
         # -P keeps the course's own modules from hiding the builder's libraries.
-        command = [python, "-P", "-m", "lectorium.compare.snapshot"]
+        command = [python, "-P", "-m", "lectorium.cli.snapshot"]
         command += [*map(str, (config_file, cache, site, file)), *["-v"] * arguments.verbose]
         subprocess.run(command, cwd=config_file.parent)
         snapshot: Snapshot | None = json.loads(file.read_bytes()) if file.exists() else None

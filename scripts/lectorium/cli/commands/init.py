@@ -10,6 +10,7 @@ from pathlib import Path
 from lectorium.cli.main import DONE
 from lectorium.cli.scaffold import STARTER, as_markdown, created, filled
 from lectorium.core.problems import UsageError
+from lectorium.hosts.mkdocs import SETTINGS_FILES
 
 COURSE = STARTER / "course"
 # Kept without their dots, or git and packaging tools would obey them here.
@@ -23,7 +24,7 @@ NOT_REACHABLE = (
 
 def run(arguments: Namespace) -> int:
     folder: Path = arguments.folder.resolve()
-    if folder.is_file() or (folder / "mkdocs.yaml").exists():
+    if folder.is_file() or any((folder / name).exists() for name in SETTINGS_FILES):
         raise UsageError(f"{arguments.folder} is a file or a course already. Choose a new folder.")
     title = " ".join(re.sub(r"[-_]", " ", folder.name).split())
     title = "".join(filter(str.isprintable, title[:1].upper() + title[1:])) or "Course"

@@ -11,7 +11,7 @@ from lectorium.cli.main import DONE, PROBLEMS
 from lectorium.core.page import Claim, Page, is_percent_format
 from lectorium.core.problems import CourseError, Problem, UsageError, counted
 from lectorium.core.settings import Settings
-from lectorium.hosts.mkdocs.drive import read_config
+from lectorium.hosts.mkdocs.drive import read_settings
 from lectorium.pipeline.seeds import run_all, seed_of, with_seed
 from lectorium.read.page import read_page
 
@@ -23,11 +23,8 @@ ADVICE = (
 
 
 def run(arguments: Namespace) -> int:
-    config = read_config(arguments.config_file)
-    root, docs = arguments.config_file.parent.resolve(), Path(config.docs_dir).resolve()
-    timeout = config.plugins["lectorium"].config["timeout"]
-    settings = Settings(root, docs, typed_numbers="off", timeout=timeout)
-    pages = _pages(arguments.pages or [docs], settings)
+    settings = replace(read_settings(arguments.config_file), typed_numbers="off")
+    pages = _pages(arguments.pages or [settings.docs], settings)
     if unreadable := [problem for page in pages for problem in page.problems]:
         raise CourseError(unreadable)
     count = arguments.seeds

@@ -1,14 +1,12 @@
 """lectorium serve"""
 
 import gc
-import os
-import signal
-import subprocess
 import sys
 import tempfile
 import threading
 import time
 import traceback
+import webbrowser
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
@@ -19,9 +17,12 @@ from lectorium.cli.main import DONE
 from lectorium.cli.preview.server import PreviewServer
 from lectorium.cli.preview.watch import Watcher
 from lectorium.core.problems import CourseError, Problem, UsageError
+from lectorium.core.process import replace_process
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
-from lectorium.pipeline.build import Entry, Request, Superseded
+from lectorium.pipeline.build import Request
+from lectorium.pipeline.page import SitePage
+from lectorium.pipeline.site import Superseded
 from lectorium.run.head_start import preload_likely
 from lectorium.run.pool import Pool
 
@@ -38,30 +39,24 @@ def run(arguments: Namespace) -> int:
             advice = "Choose another address with -a HOST:PORT."
             raise UsageError(f"cannot serve on {arguments.address}: {error}\n{advice}") from None
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        print(f"Serving on http://{host or '127.0.0.1'}:{server.server_port}/", flush=True)
+        address = f"http://{host or '127.0.0.1'}:{server.server_port}/"
+        print(f"Serving on {address}", flush=True)
+        if arguments.open:
+            webbrowser.open(address)
         with server, closing(Pool()) as pool:
             try:
                 _keep_building(arguments.config_file, server, pool)
             except KeyboardInterrupt:
                 return DONE
     print("A library or the builder changed, so the preview starts again.", flush=True)
-    return _restart()
-
-
-def _restart() -> int:
-    command = [sys.executable, *sys.orig_argv[1:]]
-    if os.name == "posix":
-        os.execv(sys.executable, command)
-    # On Windows execv hands the console back to the shell while the new process still runs.
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is the child's to handle
-    return subprocess.call(command)
+    replace_process([sys.executable, *sys.orig_argv[1:]])
 
 
 def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None:
     """Returns when Python, a library or the builder has changed, which takes a fresh process."""
     watcher, environment = Watcher(config_file.parent.resolve()), environment_key()
     preload_likely(pool, watcher.look())
-    pages: dict[str, Entry] = {}
+    pages: dict[str, SitePage] = {}
     while environment_key() == environment:
         began = time.monotonic()
         request = Request(
@@ -88,7 +83,7 @@ def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None
             server.show(problems)
         else:
             problems, warnings = build.problems, build.warnings
-            pages = build.entries
+            pages = build.site.pages
             watcher.built(build)
         report(problems, warnings)
         print(f"Refreshed in {time.monotonic() - began:.2f} s.", flush=True)

@@ -47,7 +47,7 @@ class PreviewServer(ThreadingHTTPServer):
         """Holds requests while the site is replaced, so that no answer mixes two builds."""
         with self.changed:
             yield
-            documents = {document.file: document for document in build.documents}
+            documents = {document.file: document for document in build.site.documents}
             self.shown = Shown(base=build.settings.base, documents=documents)
             self.show(build.problems)
 

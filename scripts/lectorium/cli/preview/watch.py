@@ -56,7 +56,9 @@ class Watcher:
         self._inputs = {
             path for path in self._inputs | used if f"wrote:{path}" not in build.dependencies
         }
-        self._watch_outside((used | set(build.entries)) - set(build.project.files) - {"."}, build)
+        self._watch_outside(
+            (used | set(build.site.pages)) - set(build.project.files) - {"."}, build
+        )
         self._at_rest = current = self._state(scan(self.root))
         moved = _differences(self._seen, current) - self._outputs
         for path in self._outputs | self._written_unseen(moved):
@@ -82,7 +84,7 @@ class Watcher:
         self._seen |= {path: signature_of(self.root / path) for path in new}
         if not new:
             return
-        for _, page in build.finished():
+        for _, page in build.site.finished():
             for name, path in paths_of(page["dependencies"]).items():
                 if path in new and fingerprint(self.root, name, {}) != page["dependencies"][name]:
                     self._seen.pop(path, None)  # edited since, so it counts as a change

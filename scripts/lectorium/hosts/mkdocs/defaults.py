@@ -12,6 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
 from lectorium.cache.environment import BUILDER
+from lectorium.hosts.mkdocs.patches import stop_events
 
 ASSETS = "assets/lectorium"
 EXTENSIONS: dict[str, dict[str, Any]] = {
@@ -119,10 +120,7 @@ def _use_materials_search(config: MkDocsConfig) -> None:
 
     if (plain := config.plugins.pop("search", None)) is None:
         return
-    for handlers in config.plugins.events.values():
-        handlers[:] = [
-            handler for handler in handlers if getattr(handler, "__self__", 0) is not plain
-        ]
+    stop_events(config, plain)
     search = SearchPlugin()
     search.load_config({"lang": plain.config["lang"]} if plain.config["lang"] else {})
     config.plugins["material/search"] = search

@@ -10,7 +10,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from lectorium.core.problems import CourseError, Problem, line_of
-from lectorium.hosts.mkdocs.options import misplaced_options
+from lectorium.core.settings import Settings
+from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.plugin import LectoriumPlugin
 from lectorium.pipeline.build import Build, Request
 from lectorium.read.text import decode
@@ -46,7 +47,11 @@ def run_build(config_file: Path, request: Request, site: Path | None = None) -> 
         raise CourseError([problem]) from None
     finally:
         config.plugins.on_shutdown()
-    return plugin.site.build
+    return plugin.host.build
+
+
+def read_settings(config_file: Path) -> Settings:
+    return settings_of(read_config(config_file))
 
 
 def read_config(
@@ -58,7 +63,8 @@ def read_config(
     logger.propagate = False
     try:
         config = load_config(str(config_file), site_dir=site and str(site), site_url=site_url)
-        if misplaced := list(misplaced_options(config, text)):
+        is_on = "lectorium" in config.plugins
+        if is_on and (misplaced := list(misplaced_options(config, settings_of(config)))):
             raise CourseError(misplaced)
     except MkDocsException as error:
         errors.messages = errors.messages or [str(error.message)]
@@ -69,7 +75,7 @@ def read_config(
         raise CourseError(
             _config_problem(config_file.name, text, message) for message in errors.messages
         )
-    if "lectorium" not in config.plugins:
+    if not is_on:
         advice = "Add it: plugins: [search, lectorium]"
         line = line_of(text, "plugins:")
         raise CourseError(

@@ -1,4 +1,4 @@
-"""The plugin's options, and near misses of them."""
+"""The plugin's options, near misses of them, and the settings that they become."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -9,7 +9,9 @@ from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings, ValidationE
 from mkdocs.config.defaults import MkDocsConfig
 
 from lectorium.core import limits
-from lectorium.core.problems import Problem, line_of
+from lectorium.core.problems import Problem
+from lectorium.core.settings import Settings
+from lectorium.hosts.mkdocs.other_plugins import directives
 from lectorium.read.front_matter import OUR_KEYS
 
 
@@ -42,7 +44,32 @@ class PluginOptions(Config):
         return errors, [warning for warning in warnings if warning[0] in known]
 
 
-def misplaced_options(config: MkDocsConfig, text: str) -> Iterator[Problem]:
+def settings_of(config: MkDocsConfig) -> Settings:
+    file, options = Path(config.config_file_path).absolute(), config.plugins["lectorium"].config
+    return Settings(
+        root=file.parent.resolve(),
+        docs=Path(config.docs_dir).resolve(),
+        file=file.name,
+        text=file.read_text("utf-8-sig", "replace"),
+        title=config.site_name,
+        description=config.site_description or "",
+        author=config.site_author or "",
+        site_url=config.site_url or "",
+        language=config.theme.locale.language,
+        paper=options["paper"].lower(),
+        glossary=options["glossary"] or "",
+        given=tuple(map(str, options["given"])),
+        typed_numbers=options["typed_numbers"] or "off",
+        timeout=options["timeout"],
+        public=tuple(options["public"]),
+        is_excluded=lambda name: any(
+            spec and spec.match_file(name) for spec in (config.exclude_docs, config.draft_docs)
+        ),
+        directives=directives(config),
+    )
+
+
+def misplaced_options(config: MkDocsConfig, settings: Settings) -> Iterator[Problem]:
     """Finds our options among MkDocs's own settings, where nothing reads them."""
     ours = list(PluginOptions())
     for key in config:
@@ -50,8 +77,7 @@ def misplaced_options(config: MkDocsConfig, text: str) -> Iterator[Problem]:
         if is_unknown and (meant := _meant(key, ["lectorium", *ours, *OUR_KEYS])):
             places = {"lectorium": "under `plugins`"} | dict.fromkeys(ours, "under `- lectorium:`")
             advice = f"Write `{meant}` " + places.get(meant, "in a page's front matter") + "."
-            name, line = Path(config.config_file_path).name, line_of(text, f"{key}:")
-            yield Problem(name, line, f"`{key}` has no effect here", advice)
+            yield settings.problem(f"{key}:", f"`{key}` has no effect here", advice)
 
 
 def _meant(key: object, names: list[str]) -> str | None:

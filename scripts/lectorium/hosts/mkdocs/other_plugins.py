@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 from pathlib import PurePath
 from typing import Any
@@ -12,7 +13,8 @@ from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from lectorium.core.problems import Problem, line_of
+from lectorium.core.problems import Problem
+from lectorium.core.settings import Settings
 
 # Ignoring these options of mkdocs-jupyter would show or run what the author meant it not to.
 JUPYTER_OPTIONS = {
@@ -26,7 +28,7 @@ CELL_OR_CLAIM = re.compile(r"(?m)^[ >]*(?:```+|~~~+) *python +run\b|\{\{ *assert
 
 class OtherPlugins:
     def __init__(self, config: MkDocsConfig) -> None:
-        self._plugins = config.plugins
+        self._named = partial(_named, config)
         self._jupyter: dict[str, Any] = {}
         for plugin in self._named("mkdocs-jupyter"):
             self._jupyter = dict(plugin.config)
@@ -34,18 +36,9 @@ class OtherPlugins:
         for plugin in self._named("macros"):
             plugin.config["on_error_fail"] = True  # or it would publish the error as the page
 
-    def _named(self, name: str) -> list[Any]:
-        """The instances of a plugin that are turned on. A second is called "name #2"."""
-        return [
-            plugin
-            for key, plugin in self._plugins.items()
-            if key.partition(" #")[0] == name and plugin.config.get("enabled", True)
-        ]
-
-    def refusals(self, file: str, text: str) -> Iterator[Problem]:
-        """Problems of the settings file, whose name and text are given."""
+    def refusals(self, settings: Settings) -> Iterator[Problem]:
         for key, cause, advice in self._conflicts():
-            yield Problem(file, line_of(text, f"{key}:", key), cause, advice)
+            yield settings.problem(key, cause, advice)
 
     def _conflicts(self) -> Iterator[tuple[str, str, str]]:
         if self._named("i18n"):
@@ -75,13 +68,6 @@ class OtherPlugins:
         is_included = any(map(path.match, self._jupyter.get("include", ["*"])))
         return is_included and not any(map(path.match, self._jupyter.get("ignore", [])))
 
-    @property
-    def directives(self) -> tuple[str, ...]:
-        """How the comments begin that these plugins act on, such as `<!-- more -->`."""
-        marks = [blog.config.post_excerpt_separator for blog in self._named("material/blog")]
-        tags = [tags.config.listings_directive for tags in self._named("material/tags")]
-        return (*marks, *(f"<!-- {directive}" for directive in tags))
-
     def is_listing(self, page: Page) -> bool:
         """Whether a plugin fills the page with links to others, after we have finished with it."""
         listings = [each.page for tags in self._named("material/tags") for each in tags.listings]
@@ -110,9 +96,25 @@ class OtherPlugins:
             excerpt.content = f'<h2 id="{escape(heading.id)}">{link}</h2>' + "".join(
                 node.serialize()
                 for node in tree.children
-                if getattr(node, "tag", "") == "p" and "lx-" not in str(node.attr("class"))
+                if isinstance(node, turbohtml.Element) and node.matches('p:not([class*="lx-"])')
             )
             excerpt.more = True  # shows the link to the whole post
+
+
+def _named(config: MkDocsConfig, name: str) -> list[Any]:
+    """The instances of a plugin that are turned on. A second is called "name #2"."""
+    return [
+        plugin
+        for key, plugin in config.plugins.items()
+        if key.partition(" #")[0] == name and plugin.config.get("enabled", True)
+    ]
+
+
+def directives(config: MkDocsConfig) -> tuple[str, ...]:
+    """How the comments begin that other plugins act on, such as `<!-- more -->`."""
+    marks = [blog.config.post_excerpt_separator for blog in _named(config, "material/blog")]
+    tags = [tags.config.listings_directive for tags in _named(config, "material/tags")]
+    return (*marks, *(f"<!-- {directive}" for directive in tags))
 
 
 def added_code(path: str, skeleton: str, markdown: str) -> Iterator[Problem]:

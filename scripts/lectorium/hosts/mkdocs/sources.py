@@ -1,17 +1,13 @@
 """Finds the course's pages among MkDocs's files."""
 
-import re
-from collections.abc import Callable, Iterator
-from urllib.parse import unquote
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
-from mkdocs.structure.nav import Navigation
 
 from lectorium.core.page import is_percent_format
-from lectorium.core.problems import Problem, line_of
-
-ELSEWHERE = re.compile(r"/|[a-z][a-z\d+.-]*://|(?:mailto|tel|sms):", re.IGNORECASE)
+from lectorium.core.problems import Problem
 
 
 class NotebookFile(File):
@@ -43,19 +39,7 @@ def misnamed(path: str) -> Iterator[Problem]:
         yield Problem(path, 1, "a page's extension must be in lower case", advice)
 
 
-def missing_from_navigation(
-    navigation: Navigation, config_name: str, config_text: str, exists: Callable[[str], bool]
-) -> Iterator[Problem]:
-    """MkDocs takes any entry that is not a page for a link to somewhere else."""
-    pending = list(navigation.items)
-    while pending:
-        item = pending.pop()
-        pending += item.children or []
-        address: str = getattr(item, "url", "") if item.is_link else ""
-        if not address or ELSEWHERE.match(address) or exists(unquote(re.split("[?#]", address)[0])):
-            continue
-        cause = f"broken link: the navigation lists {address}, which does not exist"
-        advice = "Give the page's path from the docs folder, or remove the line."
-        if ":" in address:
-            advice = f"Put a space after the colon: {': '.join(address.rsplit(':', 1))}"
-        yield Problem(config_name, line_of(config_text, address), cause, advice)
+def links_in(items: Iterable[Any]) -> Iterator[str]:
+    """The entries of the navigation that are not pages. MkDocs takes them all for links."""
+    for item in items:
+        yield from [item.url] if item.is_link else links_in(item.children or [])

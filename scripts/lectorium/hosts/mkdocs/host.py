@@ -1,0 +1,218 @@
+"""Gives the pipeline MkDocs's pages, and MkDocs the finished content."""
+
+import json
+import logging
+import posixpath
+import re
+from copy import copy
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files, InclusionLevel, set_exclusions
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import get_toc
+from mkdocs.utils import CountHandler
+
+from lectorium.cache.store import key_of
+from lectorium.compose.exercises import Exercises
+from lectorium.compose.finish import Converted, Place
+from lectorium.compose.glossary import TermLinks
+from lectorium.core.problems import CourseError
+from lectorium.hosts.mkdocs import notebook_frame, patches
+from lectorium.hosts.mkdocs.defaults import apply_defaults, is_self_contained
+from lectorium.hosts.mkdocs.extension import PageExtension
+from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
+from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
+from lectorium.hosts.mkdocs.sources import links_in, misnamed
+from lectorium.pipeline.build import Build, Request
+from lectorium.pipeline.page import SitePage
+from lectorium.read.front_matter import OUR_KEYS
+
+# MkDocs would put today's date in the sitemap, and no two days' sites would match.
+NO_DATE = "1970-01-01"
+# A blog's `post` is left out, because it compiles only with the blog plugin's filters.
+LIKELY_TEMPLATE = re.compile(r"(?:main|base|404|partials/(?!post)(?:javascripts/)?[\w-]+)\.html")
+
+
+class MkDocsHost:
+    """One build. The plugin calls these methods in the order in which they stand."""
+
+    signature = "sitemap.xml.gz"
+
+    def __init__(self, config: MkDocsConfig, request: Request) -> None:
+        self.config = config
+        self.settings = settings = settings_of(config)
+        self.others = OtherPlugins(config)
+        if refusals := [*self.others.refusals(settings), *misplaced_options(config, settings)]:
+            raise CourseError(refusals)
+        apply_defaults(config, settings.text)
+        self.is_self_contained = is_self_contained(config, settings.text)
+        self.extension = PageExtension()
+        config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
+        self.search = patches.take_over_indexing(config)
+
+        # MkDocs empties its folder before it builds, so it is given another until all is well.
+        self.site_dir = config.site_dir
+        self.build = Build(self, request, Path(config.site_dir))
+        self.site = self.build.site
+        config.site_dir = str(self.site.folder)
+        theme_key = self.build.environment + settings.text
+        patches.share_environment(config, theme_key if self.is_self_contained else None)
+        self.warnings = CountHandler(level=logging.WARNING)
+        logging.getLogger("mkdocs").addHandler(self.warnings)
+        self.ours: dict[str, SitePage] = {}  # both by MkDocs's name for the file
+        self.theirs: dict[str, Page] = {}
+
+    def start(self, files: Files, navigation: Navigation) -> None:
+        build, config, settings = self.build, self.config, self.settings
+        self.navigation = navigation
+        set_exclusions(files, config)
+        shown = InclusionLevel.is_in_serve if build.options.preview else InclusionLevel.is_included
+        for file in files.documentation_pages(inclusion=shown):
+            place = Place(file.dest_uri, "" if file.url in (".", "./") else file.url, settings.base)
+            path = settings.path_of(file.src_uri)
+            self.ours[file.src_uri] = SitePage(path, file.content_bytes, place)
+        self.site.start(list(self.ours.values()), {file.src_uri: file.url for file in files})
+        for file in files:
+            if file.src_dir == config.docs_dir and file.inclusion.is_included():
+                path = settings.path_of(file.src_uri)
+                build.is_repeatable &= path in build.project.files  # else it could change unseen
+                build.problems += misnamed(path)
+
+    def skeleton(self, page: Page) -> str | None:
+        if (ours := self.ours.get(page.file.src_uri)) is None:
+            return None
+        # The blank line keeps MkDocs from taking a first line such as "Note: …" for a setting.
+        return f"\n{ours.parsed.skeleton}" if ours.parsed else ""
+
+    def before_conversion(self, page: Page) -> str | None:
+        name, glossary = page.file.src_uri, self.settings.glossary
+        self.extension.exercises, self.extension.term_links = Exercises(), None
+        if (ours := self.ours.get(name)) is None:
+            return None
+        self.theirs[name] = page
+        page.update_date = NO_DATE
+        page.meta = ours.front_matter | dict(page.meta)
+        if ours.finished:
+            patches.skip_conversion(page)
+        elif self.site.glossary and name != glossary and page.meta.get("glossary", True):
+            address = posixpath.relpath(glossary, posixpath.dirname(name) or ".")
+            self.extension.term_links = TermLinks(self.site.glossary, quote(address))
+        # A blog's post has read its source by itself.
+        return self.skeleton(page) if hasattr(page, "excerpt") else None
+
+    def after_conversion(self, page: Page) -> str | None:
+        if (ours := self.ours.get(page.file.src_uri)) and ours.parsed:
+            self.build.problems += added_code(ours.path, ours.parsed.skeleton, page.markdown or "")
+            if self.others.is_listing(page):
+                page.meta = {"handout": False, "search": {"exclude": True}, **page.meta}
+            title, headings = patches.heading_of(page), headings_of(page.toc)
+            answers = self.extension.exercises.numeric_answers
+            self.site.take_html(ours, Converted(page.content or "", title, headings, answers))
+            # Other plugins must see the results now. Alone, we go on while the pages run.
+            if not self.is_self_contained:
+                self._fill(page)
+        return page.content
+
+    def finish_pages(self, environment: jinja2.Environment) -> Any:
+        if self.is_self_contained:
+            self.site.finish_all()
+            for page in self.theirs.values():
+                self._fill(page)
+        listed = {
+            page.file.src_uri: self.ours.get(page.file.src_uri) for page in self.navigation.pages
+        }
+        for name, page in self.theirs.items():
+            ours = self.ours[name]
+            ours.title = patches.heading_of(page) or str(page.title)
+            ours.sections = tuple(str(section.title) for section in page.ancestors)[::-1]
+            ours.meta, ours.is_home = dict(page.meta), page.is_homepage
+        in_order = [ours for ours in (listed | self.ours).values() if ours]
+        self.site.arrange(in_order, list(links_in(self.navigation)))
+        for name, page in self.theirs.items():
+            page.content = self.site.framed(self.ours[name], page.content or "")
+        if not self.is_self_contained:
+            return environment
+        # The theme shows other pages' titles and some of their settings, such as icons.
+        menu = key_of([(name, *_shown_in_menu(page)) for name, page in self.theirs.items()])
+
+        def remember(page: Page | None, template: str, inputs: object, make: Any) -> bytes:
+            if page is None:
+                return self.site.remember(None, key_of(template), menu, make)
+            inputs = menu, template, inputs, headings_of(page.toc)
+            return self.site.remember(self.ours[page.file.src_uri], "shell", inputs, make)
+
+        return patches.CachedTemplates(environment, remember)
+
+    def index(self, page: Page, **others: Any) -> None:
+        """Gives the search plugin the page's prose, without code, figures or solutions."""
+        ours, prose = self.ours.get(page.file.src_uri), copy(page)
+        if self.search is None:
+            return
+        if ours:
+            prose.content = self.site.finish(ours)["search"]
+        if not (ours and self.is_self_contained and self.search.config.enabled):
+            self.search.on_page_context({}, page=prose, **others)
+            return
+        entries = self.search.search_index.entries
+        count = len(entries)
+
+        def new_entries() -> bytes:
+            self.search.on_page_context({}, page=prose, **others)
+            return json.dumps(entries[count:]).encode()
+
+        inputs = prose.content, page.title, repr(page.meta)
+        entries[count:] = json.loads(self.site.remember(ours, "search", inputs, new_entries))
+
+    def finish(self) -> None:
+        if self.warnings.get_counts():
+            self.build.is_repeatable = False  # so that they are shown again
+            if self.config.strict:
+                cause, advice = "MkDocs gave warnings, in strict mode", "See its messages above."
+                self.build.problems.append(self.settings.problem("strict:", cause, advice))
+        self.build.finish()
+
+    def close(self) -> None:
+        self.config.site_dir = self.site_dir
+        logging.getLogger("mkdocs").removeHandler(self.warnings)
+        self.build.close()
+
+    def _fill(self, page: Page) -> None:
+        finished = self.site.finish(self.ours[page.file.src_uri])
+        page.content = finished["html"]
+        page.toc = get_toc(finished["headings"])  # type: ignore[arg-type]
+        patches.set_heading(page, finished["title"])
+
+    # What the pipeline calls
+
+    def slugify(self, heading: str) -> str:
+        toc = self.config.mdx_configs["toc"]
+        return str(toc["slugify"](heading, toc.get("separator", "-")))
+
+    def notebook_layout(self, code_cells: list[bool]) -> str:
+        return notebook_frame.layout(code_cells)
+
+    def use_idle_time(self) -> None:
+        environment = self.config.theme.get_env()
+        for name in filter(LIKELY_TEMPLATE.fullmatch, environment.list_templates()):
+            environment.get_template(name)
+
+
+def _shown_in_menu(page: Page) -> tuple[str | None, str]:
+    return page.title, repr([item for item in page.meta.items() if item[0] not in OUR_KEYS])
+
+
+def headings_of(items: Any) -> list[dict[str, Any]]:
+    return [
+        {
+            "level": item.level,
+            "id": item.id,
+            "name": item.title,
+            "children": headings_of(item.children),
+        }
+        for item in items
+    ]

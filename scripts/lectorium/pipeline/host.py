@@ -1,0 +1,33 @@
+"""What the pipeline needs from a site generator.
+
+A host opens a `Build`, and then for its `Site`:
+
+1. lists the pages: `start`;
+2. converts the skeleton of each page that is not finished yet: `take_html`;
+3. waits for each page's content: `finish`;
+4. gives the reading order: `arrange`;
+5. writes each page, in its theme, and all its other files into `Site.folder`.
+
+`Build.finish` then adds the downloads, checks the links and decides whether to publish.
+"""
+
+from typing import Protocol
+
+from lectorium.core.settings import Settings
+
+
+class Host(Protocol):
+    settings: Settings
+    # A file that every site of this host has, by which one built without us is recognised.
+    signature: str
+    # Whether its HTML depends on nothing but the settings and the pages, so that it can be reused.
+    is_self_contained: bool
+
+    def slugify(self, heading: str) -> str:
+        """The anchor that the host gives to a heading."""
+
+    def notebook_layout(self, code_cells: list[bool]) -> str:
+        """The HTML around the cells of a notebook, of which those marked true are code."""
+
+    def use_idle_time(self) -> None:
+        """Called while pages are running, for work that needs no results."""

@@ -1,0 +1,46 @@
+"""Checks the links of a staged site: those in its pages and those in its navigation."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from lectorium.compose.links import anchors_in, broken_links
+from lectorium.core.problems import Problem, line_of
+
+if TYPE_CHECKING:
+    from lectorium.pipeline.site import Site
+
+ELSEWHERE = re.compile(r"/|[a-z][a-z\d+.-]*://|(?:mailto|tel|sms):", re.IGNORECASE)
+
+
+def check_links(site: "Site") -> Iterator[Problem]:
+    staging, base = site.build.staging, site.settings.base
+    anchors = {page.place.file: finished["anchors"] for page, finished in site.finished()}
+    planned = {document.file for document in site.documents}
+
+    def exists(path: str) -> bool:
+        return path in planned or staging.has(path)
+
+    @cache
+    def published_anchors() -> dict[str, list[str]]:
+        """With those that the host's plugins added. Reading every page is slow."""
+        pages = {file: (staging.read(file) or b"").decode() for file in anchors}
+        return {file: anchors[file] + anchors_in(html) for file, html in pages.items()}
+
+    for page, finished in site.finished():
+        links = page.place.file, finished["addresses"], base, exists
+        if any(broken_links(*links, anchors)):
+            for text, cause, advice in broken_links(*links, published_anchors()):
+                spellings = f"{text})", text, text.rpartition("/")[2], text.replace(" ", "%20")
+                yield Problem(page.path, line_of(page.source, *spellings), cause, advice)
+
+    for address in site.navigation_links:
+        path = unquote(re.split("[?#]", address)[0]) or "."
+        if not (ELSEWHERE.match(address) or exists(path) or exists(f"{path}/index.html")):
+            cause = f"broken link: the navigation lists {address}, which does not exist"
+            advice = "Give the page's path from the docs folder, or remove the line."
+            if ":" in address:
+                advice = f"Put a space after the colon: {': '.join(address.rsplit(':', 1))}"
+            yield site.settings.problem(address, cause, advice)

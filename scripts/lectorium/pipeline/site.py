@@ -1,0 +1,217 @@
+"""Takes the pages of a site through the stages, and skips those that have not changed."""
+
+import json
+import posixpath
+from collections.abc import Callable
+from concurrent.futures import wait
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from lectorium.cache.store import COURSE, digest, key_of
+from lectorium.compose.finish import Converted, Finished, files_of, finish
+from lectorium.compose.glossary import Glossary, unfit_meanings
+from lectorium.compose.outputs import code_html
+from lectorium.core.page import Page
+from lectorium.core.problems import Problem
+from lectorium.core.program import Results
+from lectorium.formats.pdf.plan import Document, Edition, make_all
+from lectorium.formats.web.chrome import with_chrome
+from lectorium.pipeline.documents import plan_documents
+from lectorium.pipeline.host import Host
+from lectorium.pipeline.links import check_links
+from lectorium.pipeline.page import SitePage
+from lectorium.pipeline.progress import show_progress
+from lectorium.read.page import read_page
+
+if TYPE_CHECKING:
+    from lectorium.pipeline.build import Build
+
+
+class Superseded(Exception):
+    """The preview's sources changed again, so this build is of no use."""
+
+
+class Site:
+    def __init__(self, build: "Build", host: Host) -> None:
+        self.build, self.host, self.settings = build, host, host.settings
+        self.folder = build.staging.folder  # where the host writes
+        self.key: str | None = None  # covers all that shapes a page, but its source and results
+        self.pages: dict[str, SitePage] = {}
+        self.glossary: Glossary | None = None
+        self.documents: list[Document] = []
+        self.navigation_links: list[str] = []
+        self._downloads: dict[str, list[Document]] = {}  # by page
+
+    def start(self, pages: list[SitePage], addresses: dict[str, str]) -> None:
+        """Reads the pages that changed and sets them running.
+
+        `addresses` has the URL of every file of the site, pages included, by its source's name.
+        """
+        build, settings = self.build, self.settings
+        self.pages = {page.path: page for page in pages}
+        self._refuse_shared_places()
+        self._read_glossary()
+        # A finished page no longer has the results that `on_results` wants.
+        if self.host.is_self_contained and not build.request.on_results:
+            terms = self.glossary.terms if self.glossary else None
+            inputs = settings.text, settings.site_url, sorted(addresses.items()), terms
+            self.key = key_of(build.environment, inputs)
+        build.is_repeatable &= self.key is not None
+        for page in pages:
+            page.finished = self._cached(page)
+            if page.finished is None:
+                page.parsed = read_page(page.path, page.content, settings)
+        parsed = [page.parsed for page in pages if page.parsed]
+        # The slowest first, so that no core is left with a long page at the end.
+        for each in sorted(parsed, key=_guess_work, reverse=not build.options.reverse_order):
+            self.pages[each.path].run = build.runner.start(each)
+
+    def take_html(self, page: SitePage, converted: Converted) -> None:
+        page.converted = converted
+
+    def finish_all(self) -> None:
+        """Does the work that needs no results while the pages run, then finishes them."""
+        running = [
+            page.parsed
+            for page in self.pages.values()
+            if page.parsed and page.run and not page.run.done()
+        ]
+        for parsed in running:
+            for cell in parsed.cells:
+                code_html(cell.code)
+        if len(running) > 1:
+            self.host.use_idle_time()
+        for page in self.pages.values():
+            self.finish(page)
+
+    def finish(self, page: SitePage) -> Finished:
+        """Waits for the page's results and puts them in."""
+        if page.finished:
+            return page.finished
+        build = self.build
+        assert page.parsed and page.run and page.converted
+        while not wait([page.run], timeout=0.05).done:
+            started = build.runner.started
+            show_progress("Running pages", sum(run.done() for run in started), len(started))
+            if build.request.is_superseded():
+                raise Superseded
+        run = page.run.result()
+
+        def layout(shape: list[bool]) -> str:
+            key = key_of(build.environment, shape)
+            made = build.store.remember(
+                page.path, "frame", key, lambda: self.host.notebook_layout(shape).encode()
+            )
+            return made.decode()
+
+        results = Results(page.parsed, run)
+        if build.request.on_results:
+            build.request.on_results(results)
+        page.finished, problems = finish(results, page.converted, page.place, layout)
+        build.problems += problems
+        build.is_repeatable &= not run["trace"]["volatile"]
+        if problems or run["trace"]["volatile"]:
+            page.key = ""
+        if page.key:
+            content = json.dumps(page.finished, ensure_ascii=False).encode()
+            build.store.save_bytes(page.path, "page", content, page.key)
+        page.parsed = page.run = page.converted = None  # large, and no longer needed
+        return page.finished
+
+    def finished(self) -> list[tuple[SitePage, Finished]]:
+        return [(page, page.finished) for page in self.pages.values() if page.finished]
+
+    def arrange(self, pages: list[SitePage], links: list[str]) -> None:
+        """Plans the downloads, from the pages in reading order. `links` are the navigation's."""
+        settings, self.navigation_links = self.settings, links
+        edition = Edition(
+            title=settings.title,
+            description=settings.description,
+            author=settings.author,
+            site_url=settings.site_url,
+            language=settings.language,
+            paper=settings.paper,
+            key=self.build.environment,
+        )
+        self.documents = plan_documents(self.build, pages, edition)
+        for document in [] if self.build.options.html_only else self.documents:
+            self._downloads.setdefault(document.page, []).append(document)
+
+    def framed(self, page: SitePage, html: str) -> str:
+        """The page's content with its download links above and its library versions below."""
+        own = self._downloads.get(page.path, [])
+        shared = self._downloads.get(COURSE, []) if own or page.is_home else []
+        folder = posixpath.dirname(page.place.file) or "."
+        links = [(file.label, quote(posixpath.relpath(file.file, folder))) for file in own + shared]
+        return with_chrome(html, links, self.finish(page)["libraries"])
+
+    def remember(
+        self, page: SitePage | None, kind: str, inputs: object, make: Callable[[], bytes]
+    ) -> bytes:
+        """Caches a piece of the host's work, for as long as its inputs and the site's key hold."""
+        if self.key is None:
+            return make()
+        owner = page.path if page else COURSE
+        return self.build.store.remember(owner, kind, key_of(self.key, inputs), make)
+
+    def complete(self) -> None:
+        """Adds the pages' other files to what the host wrote, and checks the links."""
+        build = self.build
+        for page, finished in self.finished():
+            build.dependencies |= finished["dependencies"]
+            for path, content in files_of(finished).items():
+                self._add(page.path, path, content)
+        build.problems += check_links(self)
+        if not (build.options.preview or build.options.html_only):
+            files, problems = make_all(self.documents)
+            # A missing image, say, has been reported already.
+            known = {(problem.path, problem.line) for problem in build.problems}
+            build.problems += [new for new in problems if (new.path, new.line) not in known]
+            owners = {document.file: document.page for document in self.documents}
+            for path, content in files.items():
+                self._add(owners[path] or self.settings.file, path, content)
+
+    def _cached(self, page: SitePage) -> Finished | None:
+        if self.key is None:
+            return None
+        build = self.build
+        page.key = key_of(self.key, digest(page.content), page.place, build.runner.keys)
+        earlier = build.request.earlier.get(page.path)
+        cached = earlier.finished if earlier and earlier.key == page.key else None
+        cached = cached or build.store.load(page.path, "page", page.key)
+        return cached if cached and not build.project.first_change(cached["dependencies"]) else None
+
+    def _refuse_shared_places(self) -> None:
+        taken: dict[str, str] = {}
+        for path, page in self.pages.items():
+            if (other := taken.setdefault(page.place.file, path)) != path:
+                cause = f"this page would be published in the same place as {other}"
+                advice = "Rename one, or list it in exclude_docs."
+                self.build.problems.append(Problem(path, 1, cause, advice))
+
+    def _read_glossary(self) -> None:
+        if not (name := self.settings.glossary):
+            return
+        if (page := self.pages.get(self.settings.path_of(name))) is None:
+            cause = f"the glossary {name} does not exist"
+            advice = "Give its path from the docs folder."
+            self.build.problems.append(self.settings.problem("glossary:", cause, advice))
+            return
+        source = page.source.replace("\r", "")
+        self.glossary = Glossary(source, self.host.slugify)
+        self.build.problems += unfit_meanings(page.path, source)
+
+    def _add(self, owner: str, path: str, content: bytes) -> None:
+        if self.build.staging.read(path) in (None, content):
+            self.build.staging.write(path, content)
+        else:
+            cause = f"the site would have two different files at {path}"
+            self.build.problems.append(
+                Problem(owner, 1, cause, "Rename one of them, or this page.")
+            )
+
+
+def _guess_work(page: Page) -> tuple[int, str]:
+    return sum(
+        len(cell.code) + 10_000 * bool(cell.options.explore) for cell in page.cells
+    ), page.path
