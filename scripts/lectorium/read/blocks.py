@@ -35,22 +35,23 @@ FOLDED_ANSWER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 SOLUTION_LABEL = re.compile(r" *[*_]{1,2}Solution[.:]?[*_]", re.IGNORECASE)
+SOLUTION_ADVICE = "Write `??? solution`, indented by four spaces under `!!! exercise`."
 HEADING = re.compile(r" *#{1,6}")
 
 
 @dataclass
-class Prose:
+class ProseBlock:
     lines: list[Line]
     in_solution: bool
 
 
 @dataclass
-class Verbatim:
+class VerbatimBlock:
     lines: list[str]
 
 
 @dataclass
-class Code:
+class CellBlock:
     line: int
     options: str
     lines: list[Line]
@@ -60,7 +61,7 @@ class Code:
     tagged: dict[str, str] = field(default_factory=dict)  # options from a notebook cell's tags
 
 
-Block = Prose | Verbatim | Code
+Block = ProseBlock | VerbatimBlock | CellBlock
 
 
 class Container(NamedTuple):
@@ -81,7 +82,7 @@ class BlockReader:
             text = self.lines[self.position].text
             if not text:
                 self.position += 1
-                yield Verbatim([""])
+                yield VerbatimBlock([""])
             elif fence := FENCE.fullmatch(text):
                 yield self._fenced(fence)
             elif raw := RAW_HTML.match(text):
@@ -103,7 +104,7 @@ class BlockReader:
     def _follows_a_gap(self) -> bool:
         return self.position == 0 or not self.lines[self.position - 1].text
 
-    def _indented_code(self) -> Verbatim:
+    def _indented_code(self) -> VerbatimBlock:
         start = self.position
         margin = self._enter(indent_of(self.lines[start].text)) + 4
         while self.position < len(self.lines):
@@ -115,9 +116,9 @@ class BlockReader:
                 advice = "Indent it as its paragraph is. To show a claim, put it in a fence."
                 self.page.report(self.lines[self.position].number, cause, advice)
             self.position += 1
-        return Verbatim([line.text for line in self.lines[start : self.position]])
+        return VerbatimBlock([line.text for line in self.lines[start : self.position]])
 
-    def _prose(self) -> Prose:
+    def _prose(self) -> ProseBlock:
         start = self.position
         in_formula, nesting = False, Nesting()
         while self.position < len(self.lines):
@@ -153,14 +154,14 @@ class BlockReader:
             self._inside("solution") or (self._inside("exercise") and BOX.match(lines[0].text))
         ):
             self._check_for_answers(lines)
-        return Prose(lines, self._inside("solution"))
+        return ProseBlock(lines, self._inside("solution"))
 
     def _check_for_answers(self, lines: list[Line]) -> None:
         text = "\n".join(CODE_SPAN.sub("", line.text) for line in lines)
         label = SOLUTION_LABEL.match(text) if self._inside("exercise") else None
         if found := label or FOLDED_ANSWER.search(text):
             line = lines[text.count("\n", 0, found.start())]
-            advice = "Write `??? solution`, indented by four spaces under `!!! exercise`."
+            advice = SOLUTION_ADVICE
             self.page.report(line.number, "this would be printed for the students", advice)
 
     def _check_solution(self, header: Line, indent: int) -> None:
@@ -186,7 +187,7 @@ class BlockReader:
 
     def _interrupts(self, start: int) -> bool:
         line, *after = self.lines[self.position : self.position + 2]
-        # A paragraph's start and end tell enough, and a long one must not be read again and again.
+        # Only the paragraph's first and last lines are passed on, to keep a long one linear.
         paragraph = [
             self.lines[start],
             *self.lines[max(start + 1, self.position - 20) : self.position],
@@ -207,7 +208,7 @@ class BlockReader:
         indent = self._enter(indent_of(line.text))
         folds = line.text.lstrip().startswith("???")
         if kind == "solution" and not (folds and self._inside("exercise")):
-            advice = "Write `??? solution`, indented by four spaces under `!!! exercise`."
+            advice = SOLUTION_ADVICE
             self.page.report(line.number, "a solution must unfold inside an exercise", advice)
         elif kind in ("exercise", "quiz") and folds:
             self.page.report(line.number, f"`{kind}` cannot be folded", f"Write `!!! {kind}`.")
@@ -228,7 +229,7 @@ class BlockReader:
             body = self.lines[self.position : end]
             self.lines[self.position : end] = tidy_quiz(self.page, line, body, indent + 4)
 
-    def _raw_html(self, tag: str | None) -> Verbatim:
+    def _raw_html(self, tag: str | None) -> VerbatimBlock:
         """Keeps a script, style or pre element as it is. Drops a comment, cells and all."""
         start = self.position
         closer = f"</{tag.lower()}>" if tag else "-->"
@@ -239,14 +240,14 @@ class BlockReader:
         else:
             self.page.report(self.lines[start].number, f"`{closer}` is missing", "Close the tag.")
             self.position = len(self.lines)
-            return Verbatim([])
+            return VerbatimBlock([])
         self.position = end + 1
         if tag or self.lines[start].text.lstrip().startswith(self.directives):
-            return Verbatim([line.text for line in self.lines[start : end + 1]])
+            return VerbatimBlock([line.text for line in self.lines[start : end + 1]])
         if rest := text.partition(closer)[2].strip():
             self.position = end
             self.lines[end] = Line(number, " " * indent_of(self.lines[start].text) + rest)
-        return Verbatim([])
+        return VerbatimBlock([])
 
     def _fenced(self, fence: re.Match[str]) -> Block:
         opening = self.lines[self.position]
@@ -255,7 +256,7 @@ class BlockReader:
         body = self._fence_body(opening, marker, width)
         options = cell_options_text(self.page, opening.number, fence["info"])
         if options is not None:
-            return Code(
+            return CellBlock(
                 opening.number, options, body, self._nest(prefix, item), item,
                 self._inside("solution"),
             )  # fmt: skip
@@ -267,10 +268,10 @@ class BlockReader:
             first = f"{prefix}{marker}markdown"
             gap = Line(opening.number, "")
             self.lines[self.position : self.position] = [gap, *inner, gap]
-        return Verbatim([first, *(line.text for line in inner), margin + marker])
+        return VerbatimBlock([first, *(line.text for line in inner), margin + marker])
 
     def _nest(self, prefix: str, item: str) -> str:
-        """Where a cell belongs. Under a list item it is inside, even if indented by only two."""
+        """The margin for a cell. Two spaces under a list item are enough to put it in the item."""
         if ">" in prefix:
             return prefix
         indent = len(prefix)

@@ -8,7 +8,7 @@ from lectorium.cache.store import digest
 from lectorium.core.page import Line, Origin, Page
 from lectorium.core.problems import CourseError
 from lectorium.read.fences import FOREIGN_CELL
-from lectorium.read.strings import note_edge_tabs
+from lectorium.read.tabs import note_edge_tabs
 from lectorium.read.text import decode, numbered, trimmed
 
 INCLUDE = re.compile(r"""(?P<indent> *)-+8<-+ +["'“„‘](?P<target>.+)["'”“’]""")

@@ -25,7 +25,7 @@ OPTION = re.compile(
     r"""|[“„”«](?P<curly>.*?)[”“"»](?=,?\s+[\w-]+\s*=|$)|‘(?P<curly_single>.*?)’(?=\s+[\w-]+=|$)"""
     r"""|(?P<bare>[\w.-]+))(?:,?\s+|$)"""
 )
-NAMES = [option.name for option in fields(CellOptions)]
+OPTION_NAMES = [option.name for option in fields(CellOptions)]
 
 
 def is_example(info: str) -> bool:
@@ -63,14 +63,14 @@ def read_options(page: Page, line: int, text: str) -> CellOptions:
             break
         position = option.end()
         name, value = option["name"], option[option.lastgroup or ""].replace('\\"', '"')
-        if name not in NAMES:
-            meant = get_close_matches(name.lower(), NAMES, 1)
-            advice = f"Did you mean `{meant[0]}`?" if meant else f"Use {', '.join(NAMES)}."
+        if name not in OPTION_NAMES:
+            meant = get_close_matches(name.lower(), OPTION_NAMES, 1)
+            advice = f"Did you mean `{meant[0]}`?" if meant else f"Use {', '.join(OPTION_NAMES)}."
             page.report(line, f"unknown cell option `{name}`", advice)
             page.runnable &= not set(meant) & {"raises", "warns"}
         elif name in found:
             page.report(line, f"the cell option `{name}` is given twice", "Keep one.")
-        elif fault := _fault(name, value):
+        elif fault := _advice_if_invalid(name, value):
             page.report(line, f'{name}="{value}" is not allowed', fault)
         else:
             found[name] = value.strip()
@@ -98,7 +98,7 @@ def explored_names(explore: str) -> list[str]:
     return names if all(names) else []
 
 
-def _fault(name: str, value: str) -> str | None:
+def _advice_if_invalid(name: str, value: str) -> str | None:
     if name == "code" and value not in ("show", "fold", "hide"):
         return "Use show, fold or hide."
     if name == "output" and value not in ("show", "hide"):

@@ -26,11 +26,11 @@ def split_front_matter(page: Page, lines: list[Line]) -> list[Line]:
         advice = "End it with a line of three dashes, ---."
         page.report(lines[0].number, "the front matter is never closed", advice)
         return lines[1:]
-    keep_front_matter(page, lines[1:end])
+    set_front_matter(page, lines[1:end])
     return lines[end + 1 :]
 
 
-def keep_front_matter(page: Page, lines: list[Line]) -> None:
+def set_front_matter(page: Page, lines: list[Line]) -> None:
     if not lines:
         return
     text = "\n".join(line.text for line in lines)
@@ -49,11 +49,11 @@ def keep_front_matter(page: Page, lines: list[Line]) -> None:
     # A notebook can have settings in its metadata and in its first cell.
     page.front_matter = "\n".join(filter(None, [page.front_matter, dedent(text)]))
     for key, value in _with_notebook_metadata(meta).items():
-        if fault := _fault(str(key), value):
+        if error_and_advice := _setting_error(str(key), value):
             line = next(
                 (line for line in lines if line.text.lstrip().startswith(str(key))), lines[0]
             )
-            page.report(line.number, *fault)
+            page.report(line.number, *error_and_advice)
 
 
 def metadata(front_matter: str) -> Metadata:
@@ -79,7 +79,7 @@ def given_entries(front_matter: str) -> list[str]:
     return [entry.strip("“”„‘’") for entry in entries if entry and isinstance(entry, str)]
 
 
-def _fault(key: str, value: object) -> tuple[str, str] | None:
+def _setting_error(key: str, value: object) -> tuple[str, str] | None:
     if key == "handout" and value not in (True, False, "compact"):
         return f"`handout` cannot be {value!r}", "Use true, false or compact."
     if key in SWITCHES and not isinstance(value, bool):

@@ -11,7 +11,7 @@ from lectorium.core.problems import Problem
 from lectorium.read.claims import KEYWORD
 from lectorium.read.expressions import advice_for, read_expression
 from lectorium.read.formulas import read_formula
-from lectorium.read.numbers import BLANK, TypedNumbers
+from lectorium.read.typed_numbers import BLANK, TypedNumbers
 
 START = re.compile(
     r"(?P<escape>\\(?:\{\{|[\\`$]))|(?P<code>`+)|(?P<html><!--|<code\b)|(?P<dollars>\$\$?)"
@@ -40,7 +40,7 @@ NUMBER_ADVICE = (
 )
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
     text: str
@@ -51,7 +51,7 @@ class InlineReader:
         self.page = page
         self.numbers = numbers
         self.numbers_fail = numbers_fail
-        self.paragraph = ""  # the latest one, which a claim on its own refers to
+        self.paragraph = ""  # the latest prose, which a false claim's message quotes
 
     def read(self, lines: list[Line], in_solution: bool) -> str:
         """The text of the lines, with tokens for what was found in them."""
@@ -63,31 +63,31 @@ class InlineReader:
         without_claims = CLAIM.sub("", text)
         self.paragraph = " ".join(without_claims.split())[:1000] or self.paragraph
 
-        edits: list[Edit] = []
+        replacements: list[Replacement] = []
         position = 0
         while found := START.search(text, position):
-            edit = self._read_one(found)
-            if edit.text != "$":  # it marks the number after it as a price, not a year
-                edits.append(edit)
-            position = edit.end
-        edits += self._typed_numbers(0, len(text), edits, in_formula=False)
-        return _apply(text, 0, len(text), sorted(edits))
+            replacement = self._read_one(found)
+            if replacement.text != "$":  # a lone $ stays visible, so that $1999 is no year
+                replacements.append(replacement)
+            position = replacement.end
+        replacements += self._typed_numbers(0, len(text), replacements, in_formula=False)
+        return _apply(text, 0, len(text), sorted(replacements))
 
     def _line(self, position: int) -> int:
         return self.line_numbers[bisect_right(self.line_ends, position)]
 
-    def _read_one(self, found: re.Match[str]) -> Edit:
+    def _read_one(self, found: re.Match[str]) -> Replacement:
         start, line = found.start(), self._line(found.start())
         match found.lastgroup:
             case "escape" if found[0][1] in "{$":
-                return Edit(*found.span(), self.page.add(Literal(line, found[0][1:])))
+                return Replacement(*found.span(), self.page.add(Literal(line, found[0][1:])))
             case "code":
                 return self._code_span(found)
             case "html":
                 closer = "-->" if found[0] == "<!--" else "</code>"
                 if (end := self.text.find(closer, start, start + 10_000)) > 0:
                     end += len(closer)
-                    return Edit(start, end, "" if closer == "-->" else self.text[start:end])
+                    return Replacement(start, end, "" if closer == "-->" else self.text[start:end])
             case "dollars" | "environment":
                 return self._formula(found)
             case "braces":
@@ -102,9 +102,9 @@ class InlineReader:
                 self.page.report(line, f"`{found[0]}` does not start a formula here", advice)
             case "myst":
                 self.page.report(line, "this is MyST's syntax for a value", VALUE_ADVICE)
-        return Edit(*found.span(), found[0])
+        return Replacement(*found.span(), found[0])
 
-    def _code_span(self, ticks: re.Match[str]) -> Edit:
+    def _code_span(self, ticks: re.Match[str]) -> Replacement:
         closing = re.compile(rf"(?<!`){ticks[0]}(?!`)").search(self.text, ticks.end())
         end = closing.end() if closing else ticks.end()
         code = self.text[ticks.start() : end]
@@ -116,9 +116,9 @@ class InlineReader:
             if code.startswith(syntax):
                 line = self._line(ticks.start())
                 self.page.report(line, f"this is {tool}'s syntax for a value", VALUE_ADVICE)
-        return Edit(ticks.start(), end, code)
+        return Replacement(ticks.start(), end, code)
 
-    def _expression(self, start: int, stop: int, in_formula: bool) -> Edit:
+    def _expression(self, start: int, stop: int, in_formula: bool) -> Replacement:
         line = self._line(start)
         stop = min(stop, start + limits.EXPRESSION_CHARACTERS)
         # Braces may close inside the expression too, so the end is the first that parses.
@@ -131,7 +131,7 @@ class InlineReader:
                 self.page.add(part)
                 return self._removal(start, closing.end(), in_formula)
             if isinstance(part, Value) and "{{" not in part.format:
-                return Edit(start, closing.end(), self.page.add(part))
+                return Replacement(start, closing.end(), self.page.add(part))
             if "{{" in inside:
                 break
         closed = self.text.find("}}", start, stop)
@@ -142,25 +142,25 @@ class InlineReader:
             f"cannot read `{written}`",
             advice_for(self.text[start + 2 : end if closed > 0 else stop]),
         )
-        return Edit(start, end, self.page.add(Literal(line, self.text[start:end], True)))
+        return Replacement(start, end, self.page.add(Literal(line, self.text[start:end], True)))
 
     def _unquoted(self, text: str) -> str:
         """Text that spans lines, without the `>` that begins each line of a block quote."""
         return re.sub(r"\n *>", "\n", text) if self.text.lstrip().startswith(">") else text
 
-    def _removal(self, start: int, end: int, in_formula: bool) -> Edit:
+    def _removal(self, start: int, end: int, in_formula: bool) -> Replacement:
         """Takes a claim out with the space around it, so that it leaves no gap or blank line."""
         if in_formula:
-            return Edit(start, end, "")
+            return Replacement(start, end, "")
         line_start = self.text.rfind("\n", 0, start) + 1
         before = self.text[line_start:start]
         if before.strip(" >"):
-            return Edit(start - before.endswith(" "), end, "")
+            return Replacement(start - before.endswith(" "), end, "")
         if self.text[end : end + 1] in ("", "\n"):
-            return Edit(max(line_start - 1, 0), end, "")
-        return Edit(start, end + self.text.startswith(" ", end), "")
+            return Replacement(max(line_start - 1, 0), end, "")
+        return Replacement(start, end + self.text.startswith(" ", end), "")
 
-    def _formula(self, dollars: re.Match[str]) -> Edit:
+    def _formula(self, dollars: re.Match[str]) -> Replacement:
         start, line = dollars.start(), self._line(dollars.start())
         display = dollars[0] != "$"
         patterns = (DISPLAY, ENVIRONMENT) if display else (INLINE, SPACED)
@@ -170,25 +170,30 @@ class InlineReader:
                 end = dollars[0] if dollars[0][0] == "$" else r"\end{…}"
                 advice = f"End it with {end} straight after its last symbol; \\$ is a dollar sign."
                 self.page.report(line, "this formula is never closed", advice)
-            return Edit(*dollars.span(), dollars[0])
+            return Replacement(*dollars.span(), dollars[0])
         first, last = found.span(1)
-        edits: list[Edit] = []
+        replacements: list[Replacement] = []
         position = first
         while braces := re.compile(r"\{\{ ").search(self.text, position, last):
-            edits.append(self._expression(braces.start(), last, in_formula=True))
-            position = edits[-1].end
-        offenders = self._typed_numbers(first, last, edits, in_formula=True)
-        tex = self._unquoted(_apply(self.text, first, last, sorted(edits + offenders)))
+            replacements.append(self._expression(braces.start(), last, in_formula=True))
+            position = replacements[-1].end
+        offenders = self._typed_numbers(first, last, replacements, in_formula=True)
+        tex = self._unquoted(_apply(self.text, first, last, sorted(replacements + offenders)))
         formula = read_formula(self.page, line, tex, display)
         formula.in_solution = self.in_solution
-        return Edit(*found.span(), self.page.add(formula))
+        return Replacement(*found.span(), self.page.add(formula))
 
     def _typed_numbers(
-        self, start: int, end: int, edits: list[Edit], in_formula: bool
-    ) -> list[Edit]:
+        self, start: int, end: int, replacements: list[Replacement], in_formula: bool
+    ) -> list[Replacement]:
         if self.numbers is None:
             return []
-        blanks = [Edit(edit.start, edit.end, BLANK * (edit.end - edit.start)) for edit in edits]
+        blanks = [
+            Replacement(
+                replacement.start, replacement.end, BLANK * (replacement.end - replacement.start)
+            )
+            for replacement in replacements
+        ]
         marks = []
         for number in self.numbers.find(_apply(self.text, start, end, blanks), in_formula):
             line = self._line(start + number.start())
@@ -198,17 +203,17 @@ class InlineReader:
             if self.numbers_fail:
                 self.page.problems.append(problem)
                 token = self.page.add(Literal(line, typed, is_offender=True))
-                marks.append(Edit(start + number.start(), start + number.end(), token))
+                marks.append(Replacement(start + number.start(), start + number.end(), token))
             else:
                 self.page.warnings.append(problem)
         return marks
 
 
-def _apply(text: str, start: int, end: int, edits: list[Edit]) -> str:
-    """The text from start to end, after the edits. A removal may reach back into the last edit."""
+def _apply(text: str, start: int, end: int, replacements: list[Replacement]) -> str:
+    """The text from start to end, with the replacements made. A removal may overlap another."""
     pieces = []
-    for edit in edits:
-        overlap = max(0, start - edit.start) if edit.text.startswith(BLANK) else 0
-        pieces += [text[start : edit.start], edit.text[overlap:]]
-        start = edit.end
+    for replacement in replacements:
+        overlap = max(0, start - replacement.start) if replacement.text.startswith(BLANK) else 0
+        pieces += [text[start : replacement.start], replacement.text[overlap:]]
+        start = replacement.end
     return "".join(pieces) + text[start:end]

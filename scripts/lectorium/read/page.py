@@ -6,17 +6,18 @@ from lectorium.core import limits
 from lectorium.core.page import CELL_END, CELL_START, Cell, Line, NotebookCell, Page
 from lectorium.core.problems import CourseError, Problem, line_of
 from lectorium.core.settings import Settings
-from lectorium.read.blocks import Block, BlockReader, Code, Prose, Verbatim
+from lectorium.read.blocks import Block, BlockReader, CellBlock, ProseBlock, VerbatimBlock
 from lectorium.read.cells import cell_code
 from lectorium.read.fences import read_options
 from lectorium.read.front_matter import given_entries, metadata, split_front_matter
 from lectorium.read.inline import InlineReader
+from lectorium.read.ipynb import ipynb_cells
 from lectorium.read.names import link_cells, unasked_names
-from lectorium.read.notebooks import json_cells, options_from_tags, split_options
-from lectorium.read.numbers import TypedNumbers
+from lectorium.read.notebook_cells import options_from_tags, split_options
 from lectorium.read.percent import percent_cells
-from lectorium.read.strings import check_strings, note_edge_tabs
+from lectorium.read.tabs import check_strings, note_edge_tabs
 from lectorium.read.text import decode, numbered, refuse_reserved, trimmed
+from lectorium.read.typed_numbers import TypedNumbers
 
 
 def read_page(path: str, content: bytes, settings: Settings) -> Page:
@@ -41,7 +42,7 @@ def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
         )
     blocks: list[Block | NotebookCell] = []
     for is_code, lines, number, tags in (
-        json_cells(page) if page.path.endswith(".ipynb") else percent_cells(page)
+        ipynb_cells(page) if page.path.endswith(".ipynb") else percent_cells(page)
     ):
         tagged = options_from_tags(tags)
         if not (lines := trimmed(lines)) or (not is_code and tagged.get("code") == "hide"):
@@ -49,7 +50,7 @@ def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
         refuse_reserved(page.path, lines)
         blocks.append(NotebookCell(lines[0].number, is_code, number))
         if is_code:
-            blocks.append(Code(lines[0].number, *split_options(page, lines), tagged=tagged))
+            blocks.append(CellBlock(lines[0].number, *split_options(page, lines), tagged=tagged))
         else:
             blocks += BlockReader(page, lines, settings.directives).blocks()
     return blocks
@@ -57,7 +58,7 @@ def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
 
 def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings) -> None:
     given = given_entries(page.front_matter)
-    has_cells = any(isinstance(block, Code) for block in blocks)
+    has_cells = any(isinstance(block, CellBlock) for block in blocks)
     numbers = TypedNumbers([*given, *settings.given])
     is_checked = has_cells and settings.typed_numbers != "off"
     inline = InlineReader(page, numbers if is_checked else None, settings.typed_numbers == "error")
@@ -65,13 +66,13 @@ def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings
     lines: list[str] = []
     for block in blocks:
         match block:
-            case Verbatim():
+            case VerbatimBlock():
                 lines += block.lines
-            case Prose():
+            case ProseBlock():
                 lines.append(inline.read(block.lines, block.in_solution))
             case NotebookCell():
                 lines += ["", page.add(block), ""]
-            case Code():
+            case CellBlock():
                 gap = block.prefix.rstrip()
                 cell = _add_cell(page, block, inline, settings)
                 lines += [gap, block.prefix + block.item + cell, gap]
@@ -89,7 +90,7 @@ def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings
             page.lints.append(Problem(page.path, line, cause, "Remove it from `given`."))
 
 
-def _add_cell(page: Page, block: Code, inline: InlineReader, settings: Settings) -> str:
+def _add_cell(page: Page, block: CellBlock, inline: InlineReader, settings: Settings) -> str:
     options = replace(read_options(page, block.line, block.options), **block.tagged)
     if options.check and not block.in_solution:
         advice = "Move the cell into an exercise's `??? solution`."

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from lectorium.core.page import Line, Page
 from lectorium.read.front_matter import split_front_matter
-from lectorium.read.notebooks import SourceCell
+from lectorium.read.notebook_cells import SourceCell
 from lectorium.read.text import numbered, tidy, trimmed
 
 MARKER = re.compile(r"\s*#\s*(?:%%+(?:\s.*)?|<codecell>|In\[[0-9 ]*\]:?)")

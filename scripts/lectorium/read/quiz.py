@@ -17,6 +17,7 @@ class Answer:
 
 
 def tidy_quiz(page: Page, header: Line, body: list[Line], indent: int) -> list[Line]:
+    """The question's lines, with each answer and its explanation as one loose list item."""
     prompt: list[Line] = []
     answers: list[Answer] = []
     follows_a_gap = False

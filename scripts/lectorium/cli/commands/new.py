@@ -14,7 +14,7 @@ from lectorium.cli.scaffold import STARTER, as_markdown, created, filled
 from lectorium.core.problems import UsageError
 from lectorium.hosts.mkdocs.drive import read_config
 from lectorium.hosts.mkdocs.navigation import with_topic
-from lectorium.read.numbers import TypedNumbers
+from lectorium.read.typed_numbers import TypedNumbers
 
 PAGES = ("index.md", "practice.py", "homework.md", "quiz.md")
 NUMBERED = re.compile(r"(\d{1,3})([-_])(.+)")

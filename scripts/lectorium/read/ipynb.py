@@ -1,8 +1,8 @@
-"""The cells of an .ipynb file, with their lines in that file, and a notebook cell's options."""
+"""The cells of an .ipynb file, with their lines in that file."""
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 from lectorium.core import limits
@@ -10,30 +10,18 @@ from lectorium.core.page import Line, Page
 from lectorium.core.problems import CourseError, Problem, line_of
 from lectorium.read.front_matter import (
     OUR_KEYS,
-    keep_front_matter,
     meant_setting,
+    set_front_matter,
     split_front_matter,
 )
-from lectorium.read.strings import note_edge_tabs
-from lectorium.read.text import tidy, trimmed
+from lectorium.read.notebook_cells import SourceCell
+from lectorium.read.tabs import note_edge_tabs
+from lectorium.read.text import tidy
 
-TAGS = {  # a later one wins
-    "hide-input": {"code": "fold"},
-    "remove-input": {"code": "hide"},
-    "remove-output": {"output": "hide"},
-    "remove-cell": {"code": "hide", "output": "hide"},
-}
 SOURCE_KEY = re.compile(r'(?<!\\)"source"\s*:\s*')
 
 
-class SourceCell(NamedTuple):
-    is_code: bool
-    lines: list[Line]
-    number: int = 0  # as Jupyter counts them; 0 where lines say it better
-    tags: tuple[str, ...] = ()
-
-
-def json_cells(page: Page) -> list[SourceCell]:
+def ipynb_cells(page: Page) -> list[SourceCell]:
     try:
         notebook = json.loads(page.source)
         sources = [(cell["cell_type"], cell["source"]) for cell in notebook["cells"]]
@@ -51,7 +39,7 @@ def json_cells(page: Page) -> list[SourceCell]:
     if sum(map(len, texts)) > limits.SOURCE_BYTES:
         cause = f"the cells hold more than {limits.SOURCE_BYTES:,} characters"
         raise CourseError([Problem(page.path, 1, cause, "Split the notebook.")])
-    _keep_settings(page, settings)
+    _read_settings(page, settings)
 
     cells: list[SourceCell] = []
     places = _source_lines(page.source, [source for _, source in sources])
@@ -70,31 +58,6 @@ def json_cells(page: Page) -> list[SourceCell]:
     return cells
 
 
-def split_options(page: Page, lines: list[Line]) -> tuple[str, list[Line]]:
-    """The options in a code cell's first line, `# run …`, and the code after it."""
-    lines = trimmed(lines)
-    if lines and (found := re.fullmatch(r"# ?run(?: +([\w-]+ *=.*))?", lines[0].text, re.I)):
-        return found[1] or "", lines[1:]
-    for number, text in lines:
-        if re.match(
-            r"# ?(?:\w+ +)?(?:caption|alt|raises|warns|explore|download|code|output)=[\"“]", text
-        ):
-            advice = 'Put them on the first line of the cell: # run caption="…"'
-            page.report(number, "these cell options would be published as a comment", advice)
-    return "", lines
-
-
-def options_from_tags(tags: tuple[str, ...]) -> dict[str, str]:
-    """Jupyter Book spells its tags with a hyphen, and nbconvert with an underscore."""
-    names = {re.sub(r"[\s_]+", "-", tag.strip().lower()).removesuffix("s") for tag in tags}
-    return {
-        option: value
-        for name, options in TAGS.items()
-        if name in names
-        for option, value in options.items()
-    }
-
-
 def _tags(cell: dict[str, Any]) -> tuple[str, ...]:
     tags = (cell.get("metadata") or {}).get("tags") or []
     return tuple(re.findall(r"\w[\w -]*", str(tags)))
@@ -110,14 +73,14 @@ def _attachments(cell: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _keep_settings(page: Page, settings: dict[str, Any]) -> None:
+def _read_settings(page: Page, settings: dict[str, Any]) -> None:
     """Takes ours out of the notebook's metadata, with any near misses, which are reported."""
     lines = [
         Line(line_of(page.source, f'"{key}":'), f"{key}: {json.dumps(value, ensure_ascii=False)}")
         for key, value in settings.items()
         if key in (*OUR_KEYS, "title", "description") or meant_setting(key)
     ]
-    keep_front_matter(page, lines)
+    set_front_matter(page, lines)
 
 
 def _source_lines(text: str, sources: list[Any]) -> list[tuple[int, int]]:

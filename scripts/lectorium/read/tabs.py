@@ -1,4 +1,4 @@
-"""Tabs that a cell's strings would lose, because pages are read without edge whitespace."""
+"""Reports a tab that a cell's string would lose, as lines are read without edge tabs."""
 
 import re
 from contextlib import suppress
@@ -19,7 +19,7 @@ def note_edge_tabs(page: Page, path: str, rows: list[str], first: int = 1) -> No
 def check_strings(page: Page, cell: Cell) -> None:
     tabbed = [index for index, origin in enumerate(cell.origins) if origin in page.edge_tabs]
     with suppress(SyntaxError, ValueError):
-        # Tabs outside strings too are only the author's way to indent.
+        # If lines outside strings have tabs too, the author indents with tabs.
         if tabbed and set(tabbed) <= lines_inside_strings(cell.code):
             path, line = cell.origins[tabbed[0]]
             cause = "a tab at the start or end of this line would be lost from its string"
