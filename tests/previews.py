@@ -36,14 +36,14 @@ class Preview:
 
 
 @contextmanager
-def serving(course, program="lectorium", while_starting=lambda: None):
+def serving(course, program="lectorium", while_starting=lambda preview: None):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     preview = Preview(course, port)
     with preview.log.open("w") as log:
         server = course.start(program, "serve", "-a", f"127.0.0.1:{port}", stdout=log)
         try:
-            while_starting()
+            while_starting(preview)
             preview.shows("<body")
             yield preview
             assert server.poll() is None

@@ -86,7 +86,7 @@ def test_a_save_during_the_first_build_is_shown(course, program):
         while libc.access(b"../saved", 0): time.sleep(0.02)
         """
 
-    def save():
+    def save(preview):
         wait_until((course.root.parent / "started").exists)
         course.page("Second thoughts.").write("../saved", "")
 

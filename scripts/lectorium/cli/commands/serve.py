@@ -59,6 +59,7 @@ def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None
     pages: dict[str, SitePage] = {}
     while environment_key() == environment:
         began = time.monotonic()
+        server.tell("Building…")
         request = Request(
             Options(preview=True),
             pool,

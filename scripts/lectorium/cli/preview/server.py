@@ -1,6 +1,7 @@
 """Serves the latest build, with its problems and a script that refreshes the page."""
 
 import ipaddress
+import json
 import mimetypes
 import posixpath
 import secrets
@@ -12,15 +13,20 @@ from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qs, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
+from lectorium.cli.preview.panel import panel_html
 from lectorium.core.problems import CourseError, Problem
 from lectorium.formats.pdf.plan import Document
-from lectorium.formats.web.chrome import problems_html
 from lectorium.pipeline.build import Build
 
 SCRIPT = Path(__file__).with_name("reload.js")
 EMPTY_PAGE = b"<!doctype html><meta charset=utf-8><title>Lectorium</title><body></body>"
+FIRST_BUILD = (
+    b"<!doctype html><meta charset=utf-8><title>Lectorium</title>"
+    b'<p style="margin:25vh 2em;text-align:center;font:18px system-ui">'
+    b"The first build is running. This page will change when it ends.</p>"
+)
 LONGEST_WAIT = 25  # seconds
 
 
@@ -31,6 +37,7 @@ class Shown:
     version: str = ""
     base: str = "/"
     problems: Sequence[Problem] = ()
+    warnings: Mapping[str, Sequence[Problem]] = field(default_factory=dict)  # by the page's file
     documents: Mapping[str, Document] = field(default_factory=dict)
 
 
@@ -40,6 +47,7 @@ class PreviewServer(ThreadingHTTPServer):
         super().__init__((host, port), _Handler)
         self.site = site
         self.shown = Shown()
+        self.status = ""  # what a running build is doing
         self.changed = threading.Condition()  # held to touch the site's files or `shown`
 
     @contextmanager
@@ -48,19 +56,33 @@ class PreviewServer(ThreadingHTTPServer):
         with self.changed:
             yield
             documents = {document.file: document for document in build.site.documents}
-            self.shown = Shown(base=build.settings.base, documents=documents)
+            warnings: dict[str, list[Problem]] = {}
+            for warning in build.warnings:
+                if page := build.site.pages.get(warning.path):
+                    warnings.setdefault(page.place.file, []).append(warning)
+            self.shown = Shown(base=build.settings.base, warnings=warnings, documents=documents)
             self.show(build.problems)
 
     def show(self, problems: Sequence[Problem]) -> None:
         """Tells the browsers that a build has ended."""
         with self.changed:
             self.shown = replace(self.shown, version=secrets.token_hex(8), problems=problems)
+            self.tell("")
+
+    def tell(self, status: str) -> None:
+        with self.changed:
+            self.status = status
             self.changed.notify_all()
 
-    def version_after(self, seen: str) -> str:
+    def state_after(self, seen: dict[str, str]) -> dict[str, str]:
+        """Waits until the version or the status is not the one that a browser has seen."""
+
+        def state() -> dict[str, str]:
+            return {"version": self.shown.version, "status": self.status}
+
         with self.changed:
-            self.changed.wait_for(lambda: self.shown.version != seen, LONGEST_WAIT)
-            return self.shown.version
+            self.changed.wait_for(lambda: state() != seen, LONGEST_WAIT)
+            return state()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -78,14 +100,15 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         url = urlsplit(self.path)
         path = unquote(url.path)
-        self.server.version_after("")  # the first build
         if not self._is_addressed_to_us():
             self._send(b"Open the preview by its own address.", "text/plain", HTTPStatus.FORBIDDEN)
         elif path == "/.lectorium/next":
-            seen = parse_qs(url.query).get("after", [""])[0]
-            self._send(self.server.version_after(seen).encode(), "text/plain")
+            seen = dict(parse_qsl(url.query, keep_blank_values=True))
+            self._send(json.dumps(self.server.state_after(seen)).encode(), "application/json")
         elif path == "/.lectorium/reload.js":
             self._send(SCRIPT.read_bytes(), "text/javascript")
+        elif not (shown := self.server.shown).version:
+            self._send_page(FIRST_BUILD, shown, HTTPStatus.SERVICE_UNAVAILABLE)
         else:
             self._send_file(path)
 
@@ -122,7 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif content is None:
             self._send_page(not_found or EMPTY_PAGE, shown, HTTPStatus.NOT_FOUND)
         elif kind == "text/html":
-            self._send_page(content, shown, HTTPStatus.OK)
+            self._send_page(content, shown, HTTPStatus.OK, name)
         else:
             self._send(content, kind)
 
@@ -133,10 +156,10 @@ class _Handler(BaseHTTPRequestHandler):
                 return file.read_bytes()
         return None
 
-    def _send_page(self, page: bytes, shown: Shown, status: HTTPStatus) -> None:
+    def _send_page(self, page: bytes, shown: Shown, status: HTTPStatus, name: str = "") -> None:
         script = f'<script src="/.lectorium/reload.js" data-version="{shown.version}"></script>'
         before, end, after = page.rpartition(b"</body>")
-        added = (problems_html(shown.problems) + script).encode()
+        added = (panel_html(shown.problems, shown.warnings.get(name, ())) + script).encode()
         self._send(
             before + added + end + after if end else page + added,
             "text/html; charset=utf-8",
