@@ -3,8 +3,9 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lectorium.compose.maths import typeset
-from lectorium.formats.web.screen import for_screen
+from lectorium.compose.maths import formula_html
+from lectorium.core.nodes import parse
+from lectorium.formats.web.screen import fit_to_screen
 
 FORMS = ["{} + {}", "{} = -{}", r"\frac{{{}}}{{{}}}", r"\left({}\right) {}", "{{{}}}^{{{}}}"]
 FORMULAS = st.recursive(
@@ -12,6 +13,10 @@ FORMULAS = st.recursive(
     lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner),
     max_leaves=12,
 )
+
+
+def for_screen(html):
+    return fit_to_screen(parse(html)).inner_html.replace("&nbsp;", "\xa0")
 
 
 def parsed(html):
@@ -24,10 +29,12 @@ def test_an_inline_formula_is_cut_only_between_its_own_terms(tex):
         formulas = parsed(html).iter("math")
         return [(term.tag, "".join(term.itertext())) for math in formulas for term in math]
 
-    whole = typeset(tex, display=False)
+    whole = formula_html(tex, display=False)
     assert terms(for_screen(whole + ".")) == terms(whole)
 
 
 def test_a_long_formula_breaks_after_operators_and_keeps_its_full_stop():
-    shown = parsed(for_screen(typeset(r"\mathrm{RMSE} = \frac{a + b}{2} + 1234567", False) + "."))
+    shown = parsed(
+        for_screen(formula_html(r"\mathrm{RMSE} = \frac{a + b}{2} + 1234567", False) + ".")
+    )
     assert ["".join(piece.itertext()) for piece in shown] == ["RMSE=", "a+b2+", "1234567."]

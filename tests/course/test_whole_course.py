@@ -7,7 +7,7 @@ from html import unescape
 import nbformat
 import pytest
 
-from lectorium.compose.finish import Place
+from lectorium.core.document import Place
 from lectorium.core.program import program_of
 from lectorium.core.settings import Settings
 from lectorium.read.page import read_page

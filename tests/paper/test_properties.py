@@ -1,6 +1,7 @@
 """Random text and formulas arrive on paper as they were written."""
 
 from html import escape
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +9,12 @@ from hypothesis import strategies as st
 from math_core import LatexToMathML
 from turbohtml import parse_fragment
 
+from lectorium.core.document import Document, Place
+from lectorium.core.edition import Edition
+from lectorium.core.locale import Locale
 from lectorium.core.problems import CourseError
-from lectorium.formats.pdf.plan import Edition, Sheet
-from lectorium.formats.pdf.press import Press
+from lectorium.core.settings import Settings
+from lectorium.formats.pdf.writer import PdfWriter
 from tests.paper.reading import (
     beyond_margins,
     formula_symbols,
@@ -24,8 +28,10 @@ from tests.paper.reading import (
 
 def handout(html, title="Title"):
     """Straight from HTML, because a hundred whole builds would take minutes."""
-    sheet = Sheet("docs/a.md", "a/", "a/a", title, html, "", "", (), False, (), True, False)
-    return Press(Edition("Course", "", "", "", "en", "a4", ""), {}.get).pdf("handout", [sheet])
+    document = Document("docs/a.md", Place("a/index.html", "a/"), "", html, escape(title))
+    course = Settings(Path(), Path("docs"), title="Course")
+    edition = Edition(course, Locale(), [document], {}.get, lambda document: "", print)
+    return PdfWriter(edition).pdf("handout", [document])
 
 
 def mathml(tex, display=True):

@@ -31,7 +31,9 @@ def _take(config_file: Path, cache: Path, site: Path) -> Snapshot:
     pages: dict[str, list[Result]] = {}
     request = Request(
         Options(html_only=True, cache=cache),
-        on_results=lambda results: pages.update({results.page.path: results_of(results)}),
+        on_results=lambda results, document: pages.update(
+            {document.path: results_of(results, document)}
+        ),
     )
     snapshot = Snapshot(format=FORMAT, pages=pages, problems=[], libraries=_libraries())
     try:

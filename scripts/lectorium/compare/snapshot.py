@@ -5,12 +5,11 @@ from itertools import product
 from typing import Any, Literal, TypedDict
 
 from lectorium.compare.sentences import Wording
-from lectorium.compose.numbering import number_parts
-from lectorium.compose.outputs import table_note
+from lectorium.core.document import Document
 from lectorium.core.numbers import scalar_text
 from lectorium.core.page import Cell, Claim, Value
 from lectorium.core.program import Results, program_of
-from lectorium.core.results import Blob, Output, Plot, Text
+from lectorium.core.results import Blob, Output, Plot, Table, Text
 
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
 
@@ -53,10 +52,9 @@ class Snapshot(TypedDict):
     libraries: dict[str, str]  # all that are installed, and Python: name to version
 
 
-def results_of(results: Results) -> list[Result]:
+def results_of(results: Results, document: Document) -> list[Result]:
     program = program_of(results.page)
-    numbers = number_parts(results)
-    wording = Wording(results.page, [token for token, _ in program], numbers.values())
+    wording = Wording(results.page, document, [token for token, _ in program])
     found: list[Result] = []
     for token, step in program:
         part = results.page.part(token)
@@ -67,7 +65,7 @@ def results_of(results: Results) -> list[Result]:
                 "line": part.line,
                 "code": step["code"].strip(),
                 "id": part.options.id if isinstance(part, Cell) else "",
-                "label": str(numbers.get(token, "")),
+                "label": wording.labels.get(token, ""),
                 "words": wording.around(token),
                 "shown": _shown(results, token),
             }
@@ -105,7 +103,7 @@ def _as_shown(outputs: list[Output]) -> list[ShownOutput]:
                 "head": [[(scalar_text(cell), n) for cell, n in row] for row in output["head"]],
                 "rows": [list(map(scalar_text, row)) for row in output["rows"]],
                 "row_headers": output["row_headers"],
-                "note": table_note(output),
+                "note": _note(output),
             }
         # A figure's ids tell its place on the page, which moves when a value is added above it.
         if output["kind"] == "plot" and (own := re.search(r' id="([\w-]+-)\d+"', output["svg"])):
@@ -117,3 +115,9 @@ def _as_shown(outputs: list[Output]) -> list[ShownOutput]:
 
 def library_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def _note(table: Table) -> str:
+    """Its caption, and its size if it is shortened."""
+    size = "{:,} rows and {:,} columns in all.".format(*table["size"])
+    return f"{table['caption']} {size * (table['shown'] != table['size'])}".strip()

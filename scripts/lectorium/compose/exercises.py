@@ -1,121 +1,110 @@
-"""Turns the `exercise` and `quiz` admonitions into numbered exercises and working questions."""
+"""Numbers exercises and questions, and decodes each question's list of answers."""
 
+import json
 import re
-from collections.abc import Callable
-from html import escape, unescape
-from xml.etree.ElementTree import Element, SubElement
+from collections.abc import Callable, Iterator
 
-from markdown.treeprocessors import Treeprocessor
+from turbohtml import Element, Node, Text
 
-from lectorium.compose.answers import AnswerError, Piece, numeric_answer
-from lectorium.core.page import TOKEN, Value
+from lectorium.compose.answers import AnswerError, NumericAnswer, Piece, numeric_answer
+from lectorium.core.nodes import elements, label, mark, of_kind
+from lectorium.core.numbers import scalar_text
+from lectorium.core.page import TOKEN, Page
 from lectorium.core.problems import Problem
-from lectorium.core.program import Results
 
-MARK = re.compile(r"\[([ x])\] ")
+MARK = re.compile(r"\s*\[([ x])\] ")
+PieceOf = Callable[[str], Piece | None]  # a token's value or text; None if it was not computed
 
 
-class Exercises(Treeprocessor):
-    def __init__(self) -> None:
-        self.numeric_answers: list[list[str]] = []  # each question's answers, the right one first
+def number_exercises(root: Element) -> None:
+    for number, exercise in enumerate(root.select(of_kind("exercise")), 1):
+        _name(
+            exercise, f"exercise-{number}", number, label("Exercise {number}", number=str(number))
+        )
+    for number, question in enumerate(root.select(of_kind("question")), 1):
+        _name(
+            question, f"question-{number}", number, label("Question {number}", number=str(number))
+        )
+    for title in root.select(of_kind("title")):
+        if _is_default(title):
+            title.set_inner_html(label(title.text))
 
-    def run(self, root: Element) -> None:
-        boxes = [(box, box.get("class", "").split()) for box in root.iter("div")]
-        for kind, word in (("exercise", "Exercise"), ("quiz", "Question")):
-            of_kind = [box for box, classes in boxes if classes[:2] == ["admonition", kind]]
-            for number, box in enumerate(of_kind, 1):
-                _name(box, kind, f"{word} {number}")
-                if kind == "quiz":
-                    self._question(box)
 
-    def _question(self, box: Element) -> None:
-        listing = box[-1]
-        answers = [_answer(item) for item in listing if listing.tag == "ul"]
-        if not answers or not all(answers):
-            return  # the reader has reported it
-        complete = [answer for answer in answers if answer]
-        is_numeric = complete[0][1].startswith("=")
-        name = box.attrib["id"]
-        box.set("data-kind", "number" if is_numeric else "choice")
-        box.remove(listing)
+def _is_default(title: Element) -> bool:
+    """Whether Markdown made it from the kind of its box, as "Note" from `!!! note`."""
+    box = title.parent
+    is_word = len(title) == 1 and title.text.isalpha()
+    return is_word and isinstance(box, Element) and box.has_class(title.text.lower())
+
+
+def _name(box: Element, anchor: str, number: int, name: str) -> None:
+    title = box.select_one(f":scope > {of_kind('title')}:first-child")
+    if title is None:
+        box.insert(0, title := mark(Element("p", {"class": "admonition-title"}), "title"))
+    elif _is_default(title):
+        title.clear()
+    title.insert_adjacent_html("afterbegin", name + ". " * bool(len(title)))
+    facts = {"id": anchor, "lx-number": str(number), "lx-attributes": json.dumps({"lx-name": name})}
+    box.attrs.update(facts)
+
+
+def decode_questions(root: Element, page: Page, piece_of: PieceOf) -> Iterator[Problem]:
+    for question in root.select(of_kind("question")):
+        listing = question.select_one(":scope > ul:last-child")
+        choices = [_choice(item) for item in elements(listing)] if listing else []
+        if not (listing and choices and all(choices)):
+            continue  # the reader has reported it
+        decoded = mark(Element("ol", None, filter(None, choices)), "choices")
+        listing.replace_with(decoded)
+        is_numeric = decoded.text.startswith("=")
+        question.attrs["lx-answer"] = "number" if is_numeric else "choice"
         if is_numeric:
-            texts = [text for _, text, _ in sorted(complete, key=lambda answer: not answer[0])]
-            self.numeric_answers.append([text.lstrip("= ") for text in texts])
-            box.append(_entry(name, unit=texts[0].lstrip("= ")[:1]))
-        choices = SubElement(box, "ul" if is_numeric else "ol", {"class": "lx-choices"})
-        for is_right, text, why in complete:
-            item = SubElement(
-                choices, "li", {"class": "lx-choice", "data-right": str(is_right).lower()}
-            )
-            holder = item
-            if is_numeric:
-                text = text.lstrip("= ")
-                if text == "other":
-                    item.set("data-other", "true")
-                    text = "Any other number"
-                else:
-                    item.set("data-answer", text[:1])
-            else:
-                holder = SubElement(item, "label")
-                SubElement(holder, "input", type="radio", name=name, autocomplete="off")
-            SubElement(holder, "span", {"class": "lx-answer"}).text = text
-            SubElement(item, "div", {"class": "lx-why"}).extend(why)
-        SubElement(box, "div", {"class": "lx-feedback", "role": "status"})
+            decoded.tag = "ul"
+            yield from _decode_numbers(question, decoded, page, piece_of)
 
 
-def _name(box: Element, kind: str, name: str) -> None:
-    if not len(box) or box[0].get("class") != "admonition-title":
-        box.insert(0, Element("p", {"class": "admonition-title"}))
-    title = box[0].text or ""
-    box[0].text = name if title.lower() in (kind, "") else f"{name}. {title}"
-    box.set("id", name.lower().replace(" ", "-"))
+def _choice(item: Element) -> Element | None:
+    why = [block for quote in item.select(":scope > blockquote") for block in elements(quote)]
+    line = item.select_one(":scope > p") or item
+    # The tasklist extension makes a box of the mark.
+    box = line.select_one("input[type=checkbox]")
+    words: list[Node] = list(line.remove("blockquote, .task-list-control, input").children)
+    first = words[0] if words and isinstance(words[0], Text) else Text("")
+    if not (found := MARK.match(first.data)) and box is None:
+        return None
+    first.data = first.data[found.end() :] if found else first.data.lstrip()
+    answer = mark(Element("span", None, words), "answer")
+    explanation = mark(Element("div", None, why), "explanation")
+    is_right = found[1] == "x" if found else bool(box and box.checked)
+    return mark(Element("li", None, [answer, explanation]), "choice", right=is_right)
 
 
-def _answer(item: Element) -> tuple[bool, str, list[Element]] | None:
-    """Whether it is right, its text, and the blocks of its explanation."""
-    text = (item.text or "").strip() or item.findtext("p") or ""
-    mark = MARK.match(text)
-    why = [block for quote in item.findall("blockquote") for block in quote]
-    return (mark[1] == "x", text[mark.end() :], why) if mark else None
-
-
-def _entry(name: str, unit: str) -> Element:
-    entry = Element("p", {"class": "lx-entry"})
-    SubElement(entry, "label", {"for": f"{name}-answer"}).text = "Your answer"
-    SubElement(entry, "input", id=f"{name}-answer", type="text", autocomplete="off")
-    SubElement(entry, "span", {"class": "lx-unit"}).text = unit
-    SubElement(entry, "button", type="button").text = "Check"
-    return entry
-
-
-def with_meanings(
-    skeleton: str, results: Results, questions: list[list[str]], plain: Callable[[str], str]
-) -> tuple[str, list[Problem]]:
-    """Gives numeric answers their data attributes, and each question's field its unit."""
-    page, problems = results.page, []
-
-    def piece(text: str) -> Piece | None:
-        if TOKEN.fullmatch(text) and isinstance(page.part(text), Value):
-            return results.value_of(text)
-        return unescape(plain(text))
-
-    for texts in questions:
-        right = None
-        for text in texts:
-            pieces = [piece(part) for part in re.split(f"({TOKEN.pattern})", text)]
-            if None in pieces or not (token := TOKEN.match(text)):
-                continue
-            line = page.part(token[0]).line
-            try:
-                answer = numeric_answer([part for part in pieces if part], right)
-            except AnswerError as error:
-                problems.append(Problem(page.path, line, str(error), error.advice))
-                continue
-            if right and answer.equals(right):
-                cause = f"this wrong answer, {unescape(plain(text))}, equals the right one"
-                problems.append(Problem(page.path, line, cause, "Change the data, or drop it."))
-            right = answer if text == texts[0] else right
-            data = " ".join(f'{k}="{escape(v)}"' for k, v in answer.attributes().items())
-            skeleton = skeleton.replace(f'data-answer="{token[0]}"', data)
-            skeleton = skeleton.replace(f'unit">{token[0]}', f'unit">{escape(answer.label)}')
-    return skeleton, problems
+def _decode_numbers(
+    question: Element, choices: Element, page: Page, piece_of: PieceOf
+) -> Iterator[Problem]:
+    right: NumericAnswer | None = None
+    for choice in sorted(elements(choices), key=lambda choice: not choice.matches("[lx-right]")):
+        answer = elements(choice)[0]
+        if isinstance(first := next(iter(answer), None), Text):
+            first.data = first.data.lstrip("= ")
+        if answer.text.strip() == "other":
+            mark(choice, "choice", other=True)
+            answer.set_inner_html(label("Any other number"))
+            continue
+        texts = re.split(f"({TOKEN.pattern})", answer.text)
+        pieces = [piece_of(text) if index % 2 else text for index, text in enumerate(texts)]
+        if None in pieces or len(texts) < 2 or texts[0]:
+            continue  # reported when it was read or run
+        line = page.part(texts[1]).line
+        try:
+            meaning = numeric_answer([piece for piece in pieces if piece], right)
+        except AnswerError as error:
+            yield Problem(page.path, line, str(error), error.advice)
+            continue
+        choice.attrs.update(meaning.attributes())
+        if choice.matches("[lx-right]"):
+            right, question.attrs["lx-unit"] = meaning, meaning.label
+        elif right and meaning.equals(right):
+            shown = "".join(p if isinstance(p, str) else scalar_text(p) for p in pieces if p)
+            cause = f"this wrong answer, {shown.strip()}, equals the right one"
+            yield Problem(page.path, line, cause, "Change the data, or drop it.")

@@ -1,86 +1,70 @@
 """Links the first use of each glossary term on a page to its meaning."""
 
 import re
-from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
-from markdown.treeprocessors import Treeprocessor
+from turbohtml import Element, Text
 
+from lectorium.compose.positions import mark_blocks
+from lectorium.core.document import Place
+from lectorium.core.nodes import line_of_node, mark, of_kind, parse
+from lectorium.core.page import RESERVED, Page
 from lectorium.core.problems import Problem
 
-ENTRY = re.compile(r"^### +(.+?) *\n+((?:[^#\n].*\n?)+)", re.MULTILINE)
 # Questions are left alone because a meaning can give the answer away.
-LEFT_ALONE = re.compile(
-    r"(?:a|code|pre|h\d|summary|th|label|abbr)\b|.*\b(?:quiz|admonition-title)\b"
+LEFT_ALONE = "a, code, pre, script, style, svg, math, th, label, abbr, " + of_kind(
+    "section", "title", "question"
 )
 
 
-class Term(NamedTuple):
-    anchor: str
-    meaning: str
-
-
+@dataclass
 class Glossary:
-    """In the glossary's page each `###` heading is a term, and its first paragraph the meaning."""
-
-    def __init__(self, source: str, slugify: Callable[[str], str]) -> None:
-        self.terms: dict[str, Term] = {}
-        for heading, paragraph in ENTRY.findall(source):
-            meaning = re.sub(r"\[([^\]]*)\]\([^)]*\)|[*`]", r"\1", " ".join(paragraph.split()))
-            meaning = meaning.replace("{{", "")  # reported for the glossary, not for each page
-            # "Mean absolute error (MAE)" names the term twice.
-            for name in filter(None, (name.strip() for name in re.split(r"[(),]", heading))):
-                self.terms[name.lower()] = Term(slugify(heading), meaning)
+    url: str  # of its page, from the site's root
+    terms: dict[str, list[str]]  # by each of its names in lower case, a term's anchor and meaning
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         names = sorted(self.terms, key=len, reverse=True)
         choices = "|".join(r"\s+".join(map(re.escape, name.split())) for name in names)
-        return re.compile(rf"(?<![\w\x02-])({choices or '(?!)'})s?(?![\w-])", re.IGNORECASE)
+        return re.compile(rf"(?<![\w-])({choices or '(?!)'})s?(?![\w-])", re.IGNORECASE)
 
 
-def unfit_meanings(path: str, source: str) -> Iterator[Problem]:
-    for entry in ENTRY.finditer(source):
-        if re.search(r"\{\{|\$\S[^$]*\$", entry[0]):
+def read_terms(page: Page, html: str) -> tuple[dict[str, list[str]], list[Problem]]:
+    """In the glossary's HTML each <h3> is a term, and the paragraph after it the meaning."""
+    root = parse(html).remove(".headerlink, .footnote-ref")
+    mark_blocks(root, page)
+    terms, problems = {}, []
+    for heading, paragraph in zip(root.select("h3:has(+ p)"), root.select("h3 + p"), strict=True):
+        if RESERVED.search(heading.text + paragraph.text):
             cause = "a term and its meaning cannot hold a value or a formula"
             advice = "A tooltip is plain text. Move it to a second paragraph."
-            yield Problem(path, source.count("\n", 0, entry.start()) + 1, cause, advice)
+            problems.append(Problem(page.path, line_of_node(heading), cause, advice))
+            continue
+        # "Mean absolute error (MAE)" names the term twice.
+        for name in filter(None, map(_name, re.split(r"[(),]", heading.text))):
+            terms[name] = [heading.attr("id") or "", " ".join(paragraph.text.split())]
+    return terms, problems
 
 
-class TermLinks(Treeprocessor):
-    def __init__(self, glossary: Glossary, address: str) -> None:
-        self.glossary = glossary
-        self.address = address
-        self.linked: set[Term] = set()
-
-    def run(self, root: Element) -> None:
-        if LEFT_ALONE.match(f"{root.tag} {root.get('class', '')}"):
-            return
-        root.text, children = self._split(root.text)
-        for child in root:
-            self.run(child)
-            child.tail, links = self._split(child.tail)
-            children += [child, *links]
-        root[:] = children
-
-    def _split(self, text: str | None) -> tuple[str | None, list[Element]]:
-        """The text before the first link, and the links, each with the text that follows it."""
-        links: list[Element] = []
-        head, start = text, 0
-        for found in self.glossary.pattern.finditer(text or ""):
-            term = self.glossary.terms.get(" ".join(found[1].lower().split()))
-            if term is None or term in self.linked:
+def link_terms(root: Element, glossary: Glossary, place: Place) -> None:
+    linked: set[str] = set()
+    for text in [node for node in root.descendants if isinstance(node, Text)]:
+        if len(text.data) < 2 or text.closest(LEFT_ALONE):
+            continue
+        words, start = text.data, 0
+        for found in glossary.pattern.finditer(words):
+            anchor, meaning = glossary.terms.get(_name(found[1]), ("", ""))
+            if not anchor or anchor in linked:
                 continue
-            self.linked.add(term)
-            before = found.string[start : found.start()]
-            if links:
-                links[-1].tail = before
-            else:
-                head = before
-            address = f"{self.address}#{term.anchor}"
-            links.append(Element("a", {"class": "lx-term", "href": address, "title": term.meaning}))
-            links[-1].text, links[-1].tail = found[0], found.string[found.end() :]
+            linked.add(anchor)
+            address = f"{place.address_of(glossary.url)}#{anchor}"
+            attributes = {"class": "lx-term", "href": address, "title": meaning}
+            link = mark(Element("a", attributes, [Text(found[0])]), "term")
+            text.insert_before(Text(words[start : found.start()]), link)
             start = found.end()
-        return head, links
+        text.data = words[start:]
+
+
+def _name(text: str) -> str:
+    return " ".join(text.lower().split())

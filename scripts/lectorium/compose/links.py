@@ -1,77 +1,87 @@
-"""Checks that every link and image of a page leads somewhere in the site."""
+"""Decodes a page's addresses, and checks that each leads somewhere in the site."""
 
-import posixpath
-import re
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
-from html import unescape
 from urllib.parse import unquote, urlsplit
 
+from turbohtml import Element
+
+from lectorium.core.document import Document, Link, Place
+from lectorium.core.nodes import has, line_of_node, mark
+from lectorium.core.page import Page
 from lectorium.core.problems import Problem, line_of
 
-ADDRESS = re.compile(
-    r"""<(a|img|source|video|audio)\b[^<>]*? (?:href|src)=(?:"([^"]*)"|'([^']*)')"""
-)
-ANCHOR = re.compile(r"""<\w[^<>]*? (?:id|name)=(?:"([^"]*)"|'([^']*)')""")
-EMPTY_LINK = re.compile(r'<a href="([^"#][^"]*)"></a>')
+WITH_ADDRESS = "a[href], :is(img, source, video, audio, iframe, embed, track)[src]"
 
 
-def addresses_in(html: str, tag: str = "") -> list[str]:
-    """The addresses within the site, as written in the HTML."""
-    found = (unescape(a or b) for name, a, b in ADDRESS.findall(html) if tag in ("", name))
-    return sorted({url for url in found if not re.match(r"[A-Za-z][\w+.-]*:|//", url)})
+def anchors_in(root: Element) -> list[str]:
+    found = root.select(":is([id], a[name]):not([lx-kind=plot] *)")
+    return sorted({node.attr("id") or node.attr("name") or "" for node in found})
 
 
-def anchors_in(html: str) -> list[str]:
-    return sorted({unescape(a or b) for a, b in ANCHOR.findall(html)})
-
-
-def site_path(page_file: str, address: str, base: str = "/") -> str | None:
-    """The file or folder that an address names, or None if it lies outside the site."""
-    path = unquote(urlsplit(address).path)
-    if path.startswith("/"):
-        return posixpath.normpath(path.removeprefix(base)) if path.startswith(base) else None
-    return (
-        posixpath.normpath(posixpath.join(posixpath.dirname(page_file), path))
-        if path
-        else page_file
-    )
-
-
-def empty_links(path: str, source: str, html: str) -> Iterator[Problem]:
-    for address in EMPTY_LINK.findall(html):
-        line = line_of(source, f"#{urlsplit(address).fragment})", "[](")
-        advice = "Give it one; only [](#id), on the same page, is filled in."
-        yield Problem(path, line, "this link has no text", advice)
+def mark_links(root: Element, page: Page, place: Place) -> tuple[list[Link], list[Problem]]:
+    """Gives each link and image its target. Returns those that have yet to be checked."""
+    links, problems = [], []
+    for node in root.select(WITH_ADDRESS):
+        address = (node.attr("href" if node.tag == "a" else "src") or "").strip()
+        if not has(node, "kind"):
+            mark(node, "image" if node.tag == "img" else "link")
+        try:
+            target, anchor = place.target_of(address), unquote(urlsplit(address).fragment)
+        except ValueError:
+            line = line_of(page.source, address, start=line_of_node(node))
+            problems.append(Problem(page.path, line, f"{address} is not an address", "Correct it."))
+            continue
+        if node.tag == "a" and address and not len(node):
+            line = line_of(page.source, f"#{anchor})", "[](", start=line_of_node(node))
+            advice = "Give it one; only [](#id), on the same page, is filled in."
+            problems.append(Problem(page.path, line, "this link has no text", advice))
+        if target is not None:
+            node.attrs.update({"lx-target": target, "lx-anchor": anchor})
+            if node.attr("lx-kind") != "reference":
+                links.append(Link(address, target, anchor, line_of_node(node), node.tag == "img"))
+    return links, problems
 
 
 def broken_links(
-    page_file: str,
-    addresses: list[str],
-    base: str,
-    exists: Callable[[str], bool],
-    anchors: Mapping[str, list[str]],
-) -> Iterator[tuple[str, str, str]]:
-    """For each broken link: what to look for in the source, the cause, and what to do."""
-    for address in addresses:
-        target = site_path(page_file, address, base)
-        if target is None:
-            continue
-        index = posixpath.normpath(f"{target}/index.html")
-        file = index if index in anchors else target
-        anchor = unquote(urlsplit(address).fragment)
-        if file in anchors:
-            if anchor.startswith("fnref:") and anchor not in anchors[file]:
-                note = f"[^{anchor.removeprefix('fnref:')}]"
-                yield note, f"the footnote {note} is never used", "Refer to it, or remove it."
-            elif anchor and anchor != "top" and anchor not in anchors[file]:
-                meant = get_close_matches(anchor, anchors[file], 1)
-                advice = f"Did you mean #{meant[0]}?" if meant else "Link to one of its headings."
-                yield f"#{anchor}", f"broken link: the page has no anchor #{anchor}", advice
-        elif target.startswith("..") or not (exists(target) or exists(index)):
-            advice = (
-                "Give the path from this page to a file that is published from the docs folder."
-            )
-            if exists(site_path(page_file, f"../{address}", base) or ""):
-                advice = f"Write ../{unquote(address)}: in raw HTML, a page counts as a folder."
-            yield unquote(address), f"broken link: {unquote(address)} does not exist", advice
+    document: Document, source: str, exists: Callable[[str], bool], anchors: Mapping[str, list[str]]
+) -> Iterator[Problem]:
+    """`anchors` has those of every page, by its file in the site."""
+    for link in document.links:
+        if fault := _fault(link, document.place, exists, anchors):
+            text, cause, advice = fault
+            name = text.rpartition("/")[2]
+            line = line_of(source, f"{text})", text, name, link.address, start=link.line)
+            yield Problem(document.path, line, cause, advice)
+
+
+def _fault(
+    link: Link, place: Place, exists: Callable[[str], bool], anchors: Mapping[str, list[str]]
+) -> tuple[str, str, str] | None:
+    """What to look for in the source, the cause, and what to do."""
+    index, anchor, address = f"{link.target}/index.html", link.anchor, unquote(link.address)
+    known = anchors.get(link.target, anchors.get(index))
+    if known is None:
+        if not link.target.startswith("..") and (exists(link.target) or exists(index)):
+            return None
+        advice = "Give the path from this page to a file that is published from the docs folder."
+        if exists(place.target_of(f"../{link.address}") or ""):
+            advice = f"Write ../{address}: in raw HTML, a page counts as a folder."
+        return address, f"broken link: {address} does not exist", advice
+    if anchor in ("", "top", *known):
+        return None
+    if anchor.startswith("fnref:"):
+        note = f"[^{anchor.removeprefix('fnref:')}]"
+        return note, f"the footnote {note} is never used", "Refer to it, or remove it."
+    meant = get_close_matches(anchor, known, 1)
+    advice = f"Did you mean #{meant[0]}?" if meant else "Link to one of its headings."
+    return f"#{anchor}", f"broken link: the page has no anchor #{anchor}", advice
+
+
+def images_without_text(root: Element, page: Page) -> Iterator[Problem]:
+    advice = 'Say what it shows, as in ![A rising curve](…), or give it role="presentation".'
+    for image in root.select("img:not([role=presentation], [lx-attributes])"):
+        if not (image.attr("alt") or "").strip():
+            name = (image.attr("src") or "").rpartition("/")[2][:200]
+            line = line_of(page.source, name, unquote(name), "<img", start=line_of_node(image))
+            yield Problem(page.path, line, "this image has no alt text", advice)

@@ -1,53 +1,128 @@
 """LaTeX to MathML. Values go in after the LaTeX is parsed, so they can only be text."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from html import escape
 
 from math_core import LatexError, LatexToMathML
+from turbohtml import Element, Text
 
+from lectorium.core.locale import Locale
+from lectorium.core.nodes import elements, filled_tex, mark, parse
+from lectorium.core.numbers import Scalar, is_number, scalar_text
 from lectorium.core.page import TOKEN
 
-NUMBER = re.compile(r"[-+]?[\d.][\d,.]*(?:e[-+]?\d+)?%?")
-LONE_TOKEN = re.compile(rf"<m[io][^>]*>({TOKEN.pattern})</m[io]>|({TOKEN.pattern})")
-TEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-}
+OPERANDS = "mn, mi, mrow, mfrac, msqrt, mroot, msub, msup, msubsup, mover"
+ValueOf = Callable[[str], Scalar]
 
 
 class FormulaError(Exception):
     pass
 
 
-def typeset(tex: str, display: bool, text_of: Callable[[str], str] = str) -> str:
-    def value(found: re.Match[str]) -> str:
-        text = text_of(found[1] or found[2])
-        if found[2]:  # already inside \text
-            return escape(text)
-        if NUMBER.fullmatch(text):
-            return f"<mn>{text.replace('-', '−')}</mn>"
-        return f"<mtext>{escape(text)}</mtext>"
+def formula_html(tex: str, display: bool, value_of: ValueOf | None = None) -> str:
+    """A formula node. `value_of` gives the value of each token in the LaTeX."""
+    if not (value_of and TOKEN.search(tex)):
+        facts = f'lx-kind="formula" data-tex="{escape(tex)}"'
+        return f"<math {facts}{_convert(tex, display).removeprefix('<math')}"
+    for token in list(_misread(parse(_convert(tex, display)), value_of)):
+        tex = tex.replace(token, f"{{({token})}}")
+    root = parse(_convert(tex, display))
+    for text in _texts_with_tokens(root):
+        _put_values(text, value_of)
+    return mark(elements(root)[0], "formula", tex=json.dumps(_pieces(tex, value_of))).html
 
-    mathml = LONE_TOKEN.sub(value, _convert(tex, display))
-    return f'<math data-tex="{escape(filled_tex(tex, text_of))}"{mathml.removeprefix("<math")}'
+
+def equation_html(formula: str, anchor: str = "", number: str = "") -> str:
+    """An equation node around a formula's."""
+    facts = f' id="{escape(anchor)}"' * bool(anchor) + f' lx-number="{escape(number)}"' * bool(
+        number
+    )
+    return f'<span class="lx-equation" lx-kind="equation"{facts}>{formula}</span>'
 
 
-def filled_tex(tex: str, text_of: Callable[[str], str]) -> str:
-    """The LaTeX with each value as one escaped group."""
+def source_tex(tex: str, value_of: ValueOf) -> str:
+    """The LaTeX with its values, for a message."""
+    return filled_tex(_pieces(tex, value_of), Locale())
 
-    def group(token: re.Match[str]) -> str:
-        text = text_of(token[0])
-        escaped = "".join(TEX_ESCAPES.get(character, character) for character in text)
-        if re.search(r"\\text\w*\{[^{}]*$", tex[: token.start()]):
-            return escaped
-        if NUMBER.fullmatch(text):
-            return "{" + escaped.replace(",", "{,}") + "}"
-        return "{\\text{" + escaped + "}}"
 
-    return TOKEN.sub(group, tex)
+def is_one_term(scalar: Scalar) -> bool:
+    """Whether a power after it would be read as a power of the whole: not so for -3 or 1e-5."""
+    return not is_number(scalar) or bool(re.fullmatch(r"[\d.,]+", scalar_text(scalar)))
+
+
+def _pieces(tex: str, value_of: ValueOf) -> list[str | Scalar]:
+    pieces = re.split(f"({TOKEN.pattern})", tex)
+    return [value_of(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+
+
+def _texts_with_tokens(root: Element) -> list[Text]:
+    return [n for n in root.descendants if isinstance(n, Text) and TOKEN.search(n.data)]
+
+
+def _misread(root: Element, value_of: ValueOf) -> Iterator[str]:
+    """The values that need brackets: -3 in n^2 or in 2n would read as -9, or as 2 minus 3."""
+    for node in root.select("mi, mo"):
+        if not (TOKEN.fullmatch(token := node.text) and is_number(scalar := value_of(token))):
+            continue
+        is_base = False
+        while isinstance(parent := node.parent, Element):
+            is_first = elements(parent)[0] == node
+            if is_first and parent.tag in ("msup", "msubsup"):
+                is_base = True
+            elif not (parent.tag == "mrow" and len(parent) == 1):
+                break
+            node = parent
+        is_base |= node.matches(":has(+ mo)") and node.next_sibling.text == "!"  # type: ignore[union-attr]
+        if (is_base and not is_one_term(scalar)) or _joins(_factor_before(node), scalar, value_of):
+            yield token
+
+
+def _factor_before(node: Element) -> Element | None:
+    """What stands before it in its row with no operator or wide space between."""
+    if not node.matches(":is(math, mrow, mtd, msqrt, mstyle) > *"):
+        return None
+    for before in node.previous_siblings:
+        assert isinstance(before, Element)
+        if not before.matches('mspace[width^="0."]'):
+            is_operator = (
+                before.matches(":has(> mo:first-child:not([stretchy]))") and before.tag != "mrow"
+            )
+            is_factor = before.matches(OPERANDS) or before.text in (")", "]")
+            return before if is_factor and not is_operator and before.text not in ".," else None
+    return None
+
+
+def _joins(factor: Element | None, scalar: Scalar, value_of: ValueOf) -> bool:
+    """Whether the two would read as a difference, or as one number."""
+    is_signed_term = scalar["kind"] == "number" and "+" in scalar["format"]
+    if factor is None or is_signed_term or scalar_text(scalar).startswith("+"):
+        return False
+    if scalar_text(scalar).startswith("-"):
+        return True
+    if TOKEN.fullmatch(factor.text):
+        return is_number(value_of(factor.text))
+    return factor.tag == "mn" and factor.text[-1].isdigit()
+
+
+def _put_values(text: Text, value_of: ValueOf) -> None:
+    holder = text.parent
+    assert isinstance(holder, Element)
+    if holder.tag in ("mi", "mo") and len(text.data) == 1:
+        scalar = value_of(text.data)
+        node = Element("mn" if is_number(scalar) else "mtext")
+        holder.replace_with(mark(node, "value", value=json.dumps(scalar)))
+    else:  # inside \text
+        text.replace_with(
+            *(
+                Text(piece)
+                if isinstance(piece, str)
+                else mark(Element("span"), "value", value=json.dumps(piece))
+                for piece in _pieces(text.data, value_of)
+            )
+        )
 
 
 @cache

@@ -4,26 +4,35 @@ from collections import Counter
 from typing import NamedTuple
 
 from lectorium.compose.outputs import is_figure
+from lectorium.core.nodes import label
 from lectorium.core.page import Cell, Formula
 from lectorium.core.program import Results
 
 
-class Number(NamedTuple):
+class Numbered(NamedTuple):
     kind: str  # figure, table, output or equation
     number: str
     anchor: str
 
-    def __str__(self) -> str:
-        return f"{self.kind.capitalize()} {self.number}"
+    @property
+    def label(self) -> str:
+        match self.kind:
+            case "figure":
+                return label("Figure {number}", number=self.number)
+            case "table":
+                return label("Table {number}", number=self.number)
+            case "equation":
+                return label("Equation {number}", number=self.number)
+        return label("Output {number}", number=self.number)
 
 
-def number_parts(results: Results) -> dict[str, Number]:
+def number_parts(results: Results) -> dict[str, Numbered]:
     """By token. Solutions count apart, so that a copy without them has no gaps."""
     counts: Counter[tuple[str, bool]] = Counter()
     numbers = {}
     for token, part in results.page.tokens():
         if isinstance(part, Formula) and part.tag:
-            numbers[token] = Number("equation", part.tag, part.label)
+            numbers[token] = Numbered("equation", part.tag, part.label)
             continue
         if isinstance(part, Formula) and part.label:
             kind, anchor = "equation", part.label
@@ -35,7 +44,7 @@ def number_parts(results: Results) -> dict[str, Number]:
             continue
         counts[kind, part.in_solution] += 1
         number = f"{'S' if part.in_solution else ''}{counts[kind, part.in_solution]}"
-        numbers[token] = Number(kind, number, anchor)
+        numbers[token] = Numbered(kind, number, anchor)
     return numbers
 
 

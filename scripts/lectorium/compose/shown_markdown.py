@@ -6,14 +6,16 @@ from collections.abc import Callable
 from markdown import Markdown
 from markdown.inlinepatterns import InlineProcessor
 
-from lectorium.read.inline import DISPLAY, INLINE
+from lectorium.core.page import DISPLAY_FORMULA, INLINE_FORMULA
 
 AFTER_CODE_BEFORE_ESCAPES = 185
 
 
 class _Formulas(InlineProcessor):
     def __init__(self, markdown: Markdown, html_of: Callable[[str, bool], str]) -> None:
-        super().__init__(rf"(?<!\\)(?:{DISPLAY.pattern}|{INLINE.pattern})", markdown)
+        super().__init__(
+            rf"(?<!\\)(?:{DISPLAY_FORMULA.pattern}|{INLINE_FORMULA.pattern})", markdown
+        )
         self.html_of = html_of
 
     def handleMatch(self, found: re.Match[str], data: str) -> tuple[str, int, int]:  # type: ignore[override]

@@ -4,6 +4,7 @@ import math
 import re
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
+NUMBER = re.compile(r"[-−+]?\.?\d[\d,.]*(?:e[-+]?\d+)?%?")  # one that was typed or given as text
 NEGATIVE_ZERO = re.compile(r"-(?=0(?:\.0*)?%?$)")
 
 
@@ -62,3 +63,8 @@ def scalar_text(scalar: Scalar, marks: Marks = ENGLISH) -> str:
     if scalar["kind"] == "text" or scalar["kind"] == "date":
         return scalar["text"]
     return "–" if scalar["kind"] == "missing" else "…"
+
+
+def is_number(scalar: Scalar) -> bool:
+    """Also true of text such as an f-string gives for a number."""
+    return scalar["kind"] == "number" or bool(NUMBER.fullmatch(scalar_text(scalar)))

@@ -19,6 +19,10 @@ CELL_START, CELL_END = "\U000ffffc", "\U000ffffd"  # around a cell's token and i
 TOKEN = re.compile("[\U000f0000-\U000ffffb]")
 RESERVED = re.compile("[\U000f0000-\U000ffffd]")
 PERCENT = re.compile(rb"(?:^|^\xef\xbb\xbf|\r)# ?%%+(?:\s|$)", re.MULTILINE)
+FORMULA_BODY = r"(?:\\.|\{\{ [^{}]*? \}\}|[^\\$`])++"
+DISPLAY_FORMULA = re.compile(rf"\$\$({FORMULA_BODY})\$\$", re.DOTALL)
+# As in pandoc, so that "$5 and $10" is text: no space inside, and no amount after the end.
+INLINE_FORMULA = re.compile(rf"\$(?!\s)({FORMULA_BODY})(?<![\s(])\$(?!\d|\{{\{{ )", re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -147,7 +151,7 @@ class Page:
         return token_of(len(self.parts) - 1)
 
     def part(self, token: str) -> Part:
-        return self.parts[ord(token) - FIRST_TOKEN]
+        return self.parts[index_of(token)]
 
     def tokens(self) -> Iterator[tuple[str, Part]]:
         return ((token_of(index), part) for index, part in enumerate(self.parts))
@@ -161,6 +165,15 @@ Metadata = dict[str, Any]
 
 def token_of(index: int) -> str:
     return chr(FIRST_TOKEN + index)
+
+
+def index_of(token: str) -> int:
+    return ord(token) - FIRST_TOKEN
+
+
+def labels_of(options: CellOptions) -> dict[str, str]:
+    pairs = (entry.partition(":") for entry in options.labels.split(";") if entry.strip())
+    return {name.strip(): label.strip() for name, _, label in pairs}
 
 
 def is_notebook(path: str) -> bool:

@@ -30,12 +30,17 @@ class UsageError(Exception):
     """A command cannot do what it was asked. The message says why, and what to do."""
 
 
-def line_of(text: str, *fragments: str) -> int:
-    """The line of the first of the fragments that the text contains, or else line 1."""
-    for fragment in fragments:
-        if fragment and (position := text.find(fragment)) >= 0:
-            return text.count("\n", 0, position) + 1
-    return 1
+def line_of(text: str, *fragments: str, start: int = 1) -> int:
+    """The line of the first of the fragments that the text has, or else the line `start`.
+
+    Each is looked for from that line on, and then before it.
+    """
+    offset = len(text) - len(text.split("\n", start - 1)[-1])
+    for fragment in filter(None, fragments):
+        for position in (text.find(fragment, offset), text.find(fragment)):
+            if position >= 0:
+                return text.count("\n", 0, position) + 1
+    return start
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from lectorium.cache.environment import environment_key
 from lectorium.cache.project import Dependencies, Project
 from lectorium.cache.store import CACHE, Store
+from lectorium.core.document import Document
 from lectorium.core.problems import CourseError, Problem, counted
 from lectorium.core.program import Results
 from lectorium.core.settings import Options
@@ -30,7 +31,7 @@ class Request:
     project: Project | None = None  # just scanned
     earlier: Mapping[str, SitePage] = field(default_factory=dict)  # the preview's last pages
     is_superseded: Callable[[], bool] = bool
-    on_results: Callable[[Results], None] | None = None  # is given every page's
+    on_results: Callable[[Results, Document], None] | None = None  # is given every page's
     publishing: Callable[["Build"], AbstractContextManager[object]] = nullcontext  # around the swap
 
 
@@ -77,13 +78,13 @@ class Build:
 
     @property
     def warnings(self) -> list[Problem]:
-        of_pages = {Problem(*row) for _, page in self.site.finished() for row in page["warnings"]}
+        of_pages = {warning for _, page in self.site.finished() for warning in page.warnings}
         return sorted(of_pages.union(self.notices))
 
     @property
     def lints(self) -> list[Problem]:
         """What fails `check` but not a build."""
-        return sorted({Problem(*row) for _, page in self.site.finished() for row in page["lints"]})
+        return sorted({lint for _, page in self.site.finished() for lint in page.lints})
 
     def _scan(self, earlier: Project | None) -> Project:
         project = Project(self.settings.root, [self.staging.site, self.store.folder])

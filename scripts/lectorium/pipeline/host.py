@@ -23,11 +23,11 @@ class Host(Protocol):
     # Whether its HTML depends on nothing but the settings and the pages, so that it can be reused.
     is_self_contained: bool
 
-    def slugify(self, heading: str) -> str:
-        """The anchor that the host gives to a heading."""
+    def convert(self, text: str) -> str:
+        """Markdown to HTML, for the glossary's terms, which every page needs first."""
 
-    def notebook_layout(self, code_cells: list[bool]) -> str:
-        """The HTML around the cells of a notebook, of which those marked true are code."""
+    def notebook_layout(self, code_cells: list[bool]) -> list[str]:
+        """The HTML before each cell of a notebook, true for code, and after the last."""
 
     def use_idle_time(self) -> None:
         """Called while pages are running, for work that needs no results."""

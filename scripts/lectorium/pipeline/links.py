@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lectorium.compose.links import anchors_in, broken_links
-from lectorium.core.problems import Problem, line_of
+from lectorium.core.nodes import parse
+from lectorium.core.problems import Problem
 
 if TYPE_CHECKING:
     from lectorium.pipeline.site import Site
@@ -16,9 +17,9 @@ ELSEWHERE = re.compile(r"/|[a-z][a-z\d+.-]*://|(?:mailto|tel|sms):", re.IGNORECA
 
 
 def check_links(site: "Site") -> Iterator[Problem]:
-    staging, base = site.build.staging, site.settings.base
-    anchors = {page.place.file: finished["anchors"] for page, finished in site.finished()}
-    planned = {document.file for document in site.documents}
+    staging = site.build.staging
+    anchors = {page.place.file: finished.document.anchors for page, finished in site.finished()}
+    planned = {file.path for file in site.files}
 
     def exists(path: str) -> bool:
         return path in planned or staging.has(path)
@@ -27,14 +28,11 @@ def check_links(site: "Site") -> Iterator[Problem]:
     def published_anchors() -> dict[str, list[str]]:
         """With those that the host's plugins added. Reading every page is slow."""
         pages = {file: (staging.read(file) or b"").decode() for file in anchors}
-        return {file: anchors[file] + anchors_in(html) for file, html in pages.items()}
+        return {file: anchors[file] + anchors_in(parse(html)) for file, html in pages.items()}
 
     for page, finished in site.finished():
-        links = page.place.file, finished["addresses"], base, exists
-        if any(broken_links(*links, anchors)):
-            for text, cause, advice in broken_links(*links, published_anchors()):
-                spellings = f"{text})", text, text.rpartition("/")[2], text.replace(" ", "%20")
-                yield Problem(page.path, line_of(page.source, *spellings), cause, advice)
+        if any(broken_links(finished.document, "", exists, anchors)):
+            yield from broken_links(finished.document, page.source, exists, published_anchors())
 
     for address in site.navigation_links:
         path = unquote(re.split("[?#]", address)[0]) or "."

@@ -1,12 +1,37 @@
 """A page on its way through a build."""
 
+import json
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from lectorium.compose.finish import Converted, Finished, Place
+from lectorium.cache.project import Dependencies
+from lectorium.compose.document import Skeleton
+from lectorium.core.document import Document, Place
 from lectorium.core.page import Metadata, Page
+from lectorium.core.problems import Problem
 from lectorium.core.results import Run
+from lectorium.formats.web.page import WebPage
 from lectorium.read.front_matter import metadata
+
+
+class Finished(NamedTuple):
+    """What the cache keeps of a page."""
+
+    document: Document
+    web: WebPage
+    dependencies: Dependencies
+    warnings: list[Problem]
+    lints: list[Problem]  # these fail `check`, not a build
+
+    def to_json(self) -> bytes:
+        return json.dumps(self, default=vars, ensure_ascii=False).encode()
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Finished":
+        document, web, dependencies, *found = json.loads(content)
+        warnings, lints = ([Problem(**problem) for problem in some] for some in found)
+        return cls(Document(**document), WebPage(*web), dependencies, warnings, lints)
 
 
 @dataclass
@@ -19,10 +44,10 @@ class SitePage:
     key: str = ""  # under which the finished page may be reused
     parsed: Page | None = None
     run: Future[Run] | None = None
-    converted: Converted | None = None
+    skeleton: Skeleton | None = None
     finished: Finished | None = None
     # From the host, once every page is finished
-    title: str = ""  # HTML
+    title: str = ""  # in the navigation, as HTML
     sections: tuple[str, ...] = ()  # the titles of the navigation's sections around it
     meta: Metadata = field(default_factory=dict)  # the front matter, with the host's additions
     is_home: bool = False
@@ -35,5 +60,5 @@ class SitePage:
     def front_matter(self) -> Metadata:
         assert self.parsed or self.finished
         if self.finished:
-            return metadata(self.finished["front_matter"])
+            return metadata(self.finished.document.front_matter)
         return metadata(self.parsed.front_matter if self.parsed else "")

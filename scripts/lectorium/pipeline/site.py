@@ -1,25 +1,29 @@
 """Takes the pages of a site through the stages, and skips those that have not changed."""
 
 import json
-import posixpath
+from base64 import b64decode
 from collections.abc import Callable
 from concurrent.futures import wait
-from typing import TYPE_CHECKING
-from urllib.parse import quote
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from lectorium.cache.store import COURSE, digest, key_of
-from lectorium.compose.finish import Converted, Finished, files_of, finish
-from lectorium.compose.glossary import Glossary, unfit_meanings
+from lectorium.compose.document import Skeleton, compose
+from lectorium.compose.glossary import Glossary, read_terms
 from lectorium.compose.outputs import code_html
+from lectorium.core.edition import Edition, OutputFile
+from lectorium.core.locale import Locale
 from lectorium.core.page import Page
 from lectorium.core.problems import Problem
 from lectorium.core.program import Results
-from lectorium.formats.pdf.plan import Document, Edition, make_all
 from lectorium.formats.web.chrome import with_chrome
-from lectorium.pipeline.documents import plan_documents
+from lectorium.formats.web.page import web_page
+from lectorium.pipeline.formats import make_all, output_files, owner_of
 from lectorium.pipeline.host import Host
 from lectorium.pipeline.links import check_links
-from lectorium.pipeline.page import SitePage
+from lectorium.pipeline.page import Finished, SitePage
 from lectorium.pipeline.progress import show_progress
 from lectorium.read.page import read_page
 
@@ -38,9 +42,10 @@ class Site:
         self.key: str | None = None  # covers all that shapes a page, but its source and results
         self.pages: dict[str, SitePage] = {}
         self.glossary: Glossary | None = None
-        self.documents: list[Document] = []
+        self.locale = Locale(self.settings.language)
+        self.files: list[OutputFile] = []
         self.navigation_links: list[str] = []
-        self._downloads: dict[str, list[Document]] = {}  # by page
+        self._downloads: dict[str, list[OutputFile]] = {}  # by page
 
     def start(self, pages: list[SitePage], addresses: dict[str, str]) -> None:
         """Reads the pages that changed and sets them running.
@@ -53,7 +58,7 @@ class Site:
         self._read_glossary()
         # A finished page no longer has the results that `on_results` wants.
         if self.host.is_self_contained and not build.request.on_results:
-            terms = self.glossary.terms if self.glossary else None
+            terms = self.glossary
             inputs = settings.text, settings.site_url, sorted(addresses.items()), terms
             self.key = key_of(build.environment, inputs)
         build.is_repeatable &= self.key is not None
@@ -66,8 +71,8 @@ class Site:
         for each in sorted(parsed, key=_guess_work, reverse=not build.options.reverse_order):
             self.pages[each.path].run = build.runner.start(each)
 
-    def take_html(self, page: SitePage, converted: Converted) -> None:
-        page.converted = converted
+    def take_html(self, page: SitePage, skeleton: Skeleton) -> None:
+        page.skeleton = skeleton
 
     def finish_all(self) -> None:
         """Does the work that needs no results while the pages run, then finishes them."""
@@ -89,7 +94,7 @@ class Site:
         if page.finished:
             return page.finished
         build = self.build
-        assert page.parsed and page.run and page.converted
+        assert page.parsed and page.run and page.skeleton
         while not wait([page.run], timeout=0.05).done:
             started = build.runner.started
             show_progress("Running pages", sum(run.done() for run in started), len(started))
@@ -97,25 +102,33 @@ class Site:
                 raise Superseded
         run = page.run.result()
 
-        def layout(shape: list[bool]) -> str:
+        def frame(shape: list[bool]) -> list[str]:
             key = key_of(build.environment, shape)
-            made = build.store.remember(
-                page.path, "frame", key, lambda: self.host.notebook_layout(shape).encode()
+            return list(
+                self._remembered(page, "frame", key, lambda: self.host.notebook_layout(shape))
             )
-            return made.decode()
 
-        results = Results(page.parsed, run)
+        parsed, results = page.parsed, Results(page.parsed, run)
+        has_terms = page.path != self.settings.path_of(self.settings.glossary)
+        glossary = self.glossary if has_terms and page.front_matter.get("glossary", True) else None
+        document, problems, lints = compose(results, page.skeleton, page.place, glossary)
         if build.request.on_results:
-            build.request.on_results(results)
-        page.finished, problems = finish(results, page.converted, page.place, layout)
+            build.request.on_results(results, document)
+        snippets = {f"file:{path}": state for path, state in parsed.snippets.items()}
+        page.finished = Finished(
+            document,
+            web_page(document, self.locale, frame),
+            run["trace"]["dependencies"] | snippets,
+            parsed.warnings + results.warnings(),
+            lints,
+        )
         build.problems += problems
         build.is_repeatable &= not run["trace"]["volatile"]
         if problems or run["trace"]["volatile"]:
             page.key = ""
         if page.key:
-            content = json.dumps(page.finished, ensure_ascii=False).encode()
-            build.store.save_bytes(page.path, "page", content, page.key)
-        page.parsed = page.run = page.converted = None  # large, and no longer needed
+            build.store.save_bytes(page.path, "page", page.finished.to_json(), page.key)
+        page.parsed = page.run = page.skeleton = None  # large, and no longer needed
         return page.finished
 
     def finished(self) -> list[tuple[SitePage, Finished]]:
@@ -123,27 +136,31 @@ class Site:
 
     def arrange(self, pages: list[SitePage], links: list[str]) -> None:
         """Plans the downloads, from the pages in reading order. `links` are the navigation's."""
-        settings, self.navigation_links = self.settings, links
+        build, self.navigation_links = self.build, links
+        documents = []
+        for page in pages:
+            own = self.finish(page).document
+            title = own.title or page.title
+            documents.append(replace(own, title=title, sections=page.sections, metadata=page.meta))
         edition = Edition(
-            title=settings.title,
-            description=settings.description,
-            author=settings.author,
-            site_url=settings.site_url,
-            language=settings.language,
-            paper=settings.paper,
-            key=self.build.environment,
+            self.settings,
+            self.locale,
+            documents,
+            # The preview may replace the site meanwhile, and a file must match its cache key.
+            read=cache(build.staging.read),
+            source_of=lambda document: self.pages[document.path].source,
+            warn=build.notices.append,
         )
-        self.documents = plan_documents(self.build, pages, edition)
-        for document in [] if self.build.options.html_only else self.documents:
-            self._downloads.setdefault(document.page, []).append(document)
+        self.files = output_files(edition, build.store, build.environment)
+        for file in [] if build.options.html_only else self.files:
+            self._downloads.setdefault(owner_of(file), []).append(file)
 
     def framed(self, page: SitePage, html: str) -> str:
         """The page's content with its download links above and its library versions below."""
         own = self._downloads.get(page.path, [])
         shared = self._downloads.get(COURSE, []) if own or page.is_home else []
-        folder = posixpath.dirname(page.place.file) or "."
-        links = [(file.label, quote(posixpath.relpath(file.file, folder))) for file in own + shared]
-        return with_chrome(html, links, self.finish(page)["libraries"])
+        links = [(file.label, page.place.address_of(file.path)) for file in own + shared]
+        return with_chrome(html, links, self.finish(page).document.libraries, self.locale)
 
     def remember(
         self, page: SitePage | None, kind: str, inputs: object, make: Callable[[], bytes]
@@ -158,18 +175,19 @@ class Site:
         """Adds the pages' other files to what the host wrote, and checks the links."""
         build = self.build
         for page, finished in self.finished():
-            build.dependencies |= finished["dependencies"]
-            for path, content in files_of(finished).items():
-                self._add(page.path, path, content)
+            build.dependencies |= finished.dependencies
+            for path, text in finished.web.files.items():
+                self._add(page.path, path, text.encode())
+            for path, text in finished.document.downloads.items():
+                self._add(page.path, path, b64decode(text))
         build.problems += check_links(self)
         if not (build.options.preview or build.options.html_only):
-            files, problems = make_all(self.documents)
+            made, problems = make_all(self.files)
             # A missing image, say, has been reported already.
             known = {(problem.path, problem.line) for problem in build.problems}
             build.problems += [new for new in problems if (new.path, new.line) not in known]
-            owners = {document.file: document.page for document in self.documents}
-            for path, content in files.items():
-                self._add(owners[path] or self.settings.file, path, content)
+            for file, content in made:
+                self._add(owner_of(file) or self.settings.file, file.path, content)
 
     def _cached(self, page: SitePage) -> Finished | None:
         if self.key is None:
@@ -178,8 +196,9 @@ class Site:
         page.key = key_of(self.key, digest(page.content), page.place, build.runner.keys)
         earlier = build.request.earlier.get(page.path)
         cached = earlier.finished if earlier and earlier.key == page.key else None
-        cached = cached or build.store.load(page.path, "page", page.key)
-        return cached if cached and not build.project.first_change(cached["dependencies"]) else None
+        if cached is None and (stored := build.store.load_bytes(page.path, "page", page.key)):
+            cached = Finished.from_json(stored)
+        return cached if cached and not build.project.first_change(cached.dependencies) else None
 
     def _refuse_shared_places(self) -> None:
         taken: dict[str, str] = {}
@@ -197,9 +216,21 @@ class Site:
             advice = "Give its path from the docs folder."
             self.build.problems.append(self.settings.problem("glossary:", cause, advice))
             return
-        source = page.source.replace("\r", "")
-        self.glossary = Glossary(source, self.host.slugify)
-        self.build.problems += unfit_meanings(page.path, source)
+
+        def read() -> object:
+            parsed = read_page(page.path, page.content, self.settings)
+            return read_terms(parsed, self.host.convert(parsed.skeleton))
+
+        key = key_of(self.build.environment, self.settings.text, digest(page.content))
+        terms, problems = self._remembered(page, "terms", key, read)
+        self.glossary = Glossary(unquote(page.place.url), terms)
+        self.build.problems += [Problem(**problem) for problem in problems]
+
+    def _remembered(self, page: SitePage, kind: str, key: str, make: Callable[[], object]) -> Any:
+        def encoded() -> bytes:
+            return json.dumps(make(), default=vars).encode()
+
+        return json.loads(self.build.store.remember(page.path, kind, key, encoded))
 
     def _add(self, owner: str, path: str, content: bytes) -> None:
         if self.build.staging.read(path) in (None, content):

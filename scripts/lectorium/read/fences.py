@@ -5,7 +5,7 @@ import re
 from dataclasses import fields
 from difflib import get_close_matches
 
-from lectorium.core.page import CellOptions, Page
+from lectorium.core.page import CellOptions, Page, labels_of
 from lectorium.read.expressions import is_expression
 
 PYTHON = r"(?:i?python3?|py3?)"
@@ -79,11 +79,6 @@ def read_options(page: Page, line: int, text: str) -> CellOptions:
         advice = 'Write labels="name: Label; other: Label", with the names in `explore`.'
         page.report(line, f"`{min(unknown)}` has a label but is not explored", advice)
     return options
-
-
-def labels_of(options: CellOptions) -> dict[str, str]:
-    pairs = (entry.partition(":") for entry in options.labels.split(";") if entry.strip())
-    return {name.strip(): label.strip() for name, _, label in pairs}
 
 
 def explored_names(explore: str) -> list[str]:

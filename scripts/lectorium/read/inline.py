@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lectorium.core import limits
-from lectorium.core.page import Claim, Line, Literal, Page, Value
+from lectorium.core.page import DISPLAY_FORMULA, INLINE_FORMULA, Claim, Line, Literal, Page, Value
 from lectorium.core.problems import Problem
 from lectorium.read.claims import KEYWORD
 from lectorium.read.expressions import advice_for, read_expression
@@ -21,10 +21,6 @@ START = re.compile(
     r"|(?P<environment>\\begin\{)"
     r"|(?P<myst>\{(?:eval|glue(?::\w+)?)\}(?=`))"
 )
-FORMULA_BODY = r"(?:\\.|\{\{ [^{}]*? \}\}|[^\\$`])++"
-DISPLAY = re.compile(rf"\$\$({FORMULA_BODY})\$\$", re.DOTALL)
-# As in pandoc, so that "$5 and $10" is text: no space inside, and no amount after the end.
-INLINE = re.compile(rf"\$(?!\s)({FORMULA_BODY})(?<![\s(])\$(?!\d|\{{\{{ )", re.DOTALL)
 SPACED = re.compile(r"\$ (?=[^$\n]*[\\^_=])([^$\n`|]+) \$(?!\d)")
 ENVIRONMENT = re.compile(r"(\\begin\{([\w*]+)\}.*?\\end\{\2\})", re.DOTALL)  # needs no $$
 UNCLOSED = re.compile(  # $\alpha, $R^2, $x_i, $f(x), $n = 5; but not $HOME_DIR or $k
@@ -163,7 +159,7 @@ class InlineReader:
     def _formula(self, dollars: re.Match[str]) -> Replacement:
         start, line = dollars.start(), self._line(dollars.start())
         display = dollars[0] != "$"
-        patterns = (DISPLAY, ENVIRONMENT) if display else (INLINE, SPACED)
+        patterns = (DISPLAY_FORMULA, ENVIRONMENT) if display else (INLINE_FORMULA, SPACED)
         found = next(filter(None, (pattern.match(self.text, start) for pattern in patterns)), None)
         if found is None:
             if UNCLOSED.match(self.text, start):

@@ -6,9 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from html import unescape
 from pathlib import Path
-from urllib.parse import unquote
 
 from lectorium.cli.commands import seeds
 from lectorium.cli.console import report, set_up_logging
@@ -17,7 +15,8 @@ from lectorium.compare.changes import page_changes
 from lectorium.compare.snapshot import Result, results_of
 from lectorium.compare.text_report import change_text
 from lectorium.core import limits
-from lectorium.core.problems import Problem, UsageError, line_of
+from lectorium.core.document import Document
+from lectorium.core.problems import Problem, UsageError
 from lectorium.core.program import Results
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
@@ -30,7 +29,6 @@ OTHERWISE = Options(
     html_only=True, hash_seed=1, reverse_order=True, clock_shift=SHIFT.total_seconds()
 )
 CAUSES = "Look for the clock, the order of a set, or a file that another page writes."
-ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
 @dataclass
@@ -38,8 +36,8 @@ class Findings:
     pages: dict[str, list[Result]] = field(default_factory=dict)
     used_given: set[str] = field(default_factory=set)
 
-    def take(self, results: Results) -> None:
-        self.pages[results.page.path] = results_of(results)
+    def take(self, results: Results, document: Document) -> None:
+        self.pages[results.page.path] = results_of(results, document)
         self.used_given |= results.page.used_given
 
 
@@ -56,7 +54,6 @@ def run(arguments: Namespace) -> int:
         *build.lints,
         *_only_otherwise(build, other_build),
         *_differences(first, second),
-        *_images_without_text(build),
         *_unused_given(build, first, arguments.config_file),
     }
     report(sorted(problems), build.warnings)
@@ -87,19 +84,6 @@ def _differences(first: Findings, second: Findings) -> Iterator[Problem]:
             if change.status == "changed":  # the others come with problems of their own
                 cause = "this differs from one build to the next"
                 yield Problem(path, change.line, cause, CAUSES, change_text(change))
-
-
-def _images_without_text(build: Build) -> Iterator[Problem]:
-    advice = 'Say what it shows, as in ![A rising curve](…), or give it role="presentation".'
-    for entry, page in build.site.finished():
-        for tag in re.findall(r"""(?i)<img\b(?:"[^"]*"|'[^']*'|[^<>"'])*>""", page["html"]):
-            given = {name.lower(): "".join(value) for name, *value in ATTRIBUTE.findall(tag)}
-            if not given.get("alt", "").strip() and given.get("role") != "presentation":
-                name = unescape(given.get("src", "")).rpartition("/")[2][:200]
-                written = "|".join(map(re.escape, (name, unquote(name))))
-                bare = re.search(rf"!\[ *\]\([^()]*(?:{written})", entry.source)
-                line = line_of(entry.source, bare[0] if bare else "", name, unquote(name), "<img")
-                yield Problem(entry.path, line, "this image has no alt text", advice)
 
 
 def _unused_given(build: Build, findings: Findings, config_file: Path) -> Iterator[Problem]:

@@ -16,8 +16,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from lectorium.cli.preview.panel import panel_html
+from lectorium.core.edition import OutputFile
 from lectorium.core.problems import CourseError, Problem
-from lectorium.formats.pdf.plan import Document
 from lectorium.pipeline.build import Build
 
 SCRIPT = Path(__file__).with_name("reload.js")
@@ -38,7 +38,7 @@ class Shown:
     base: str = "/"
     problems: Sequence[Problem] = ()
     warnings: Mapping[str, Sequence[Problem]] = field(default_factory=dict)  # by the page's file
-    documents: Mapping[str, Document] = field(default_factory=dict)
+    files: Mapping[str, OutputFile] = field(default_factory=dict)
 
 
 class PreviewServer(ThreadingHTTPServer):
@@ -55,12 +55,12 @@ class PreviewServer(ThreadingHTTPServer):
         """Holds requests while the site is replaced, so that no answer mixes two builds."""
         with self.changed:
             yield
-            documents = {document.file: document for document in build.site.documents}
+            files = {file.path: file for file in build.site.files}
             warnings: dict[str, list[Problem]] = {}
             for warning in build.warnings:
                 if page := build.site.pages.get(warning.path):
                     warnings.setdefault(page.place.file, []).append(warning)
-            self.shown = Shown(base=build.settings.base, warnings=warnings, documents=documents)
+            self.shown = Shown(base=build.settings.base, warnings=warnings, files=files)
             self.show(build.problems)
 
     def show(self, problems: Sequence[Problem]) -> None:
@@ -134,9 +134,9 @@ class _Handler(BaseHTTPRequestHandler):
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         if not path.startswith(base):
             self._redirect(shown.base)
-        elif document := shown.documents.get(name):
+        elif file := shown.files.get(name):
             try:
-                self._send(document.make(), kind)
+                self._send(file.make(), kind)
             except CourseError as error:
                 failed = replace(shown, problems=error.problems)
                 self._send_page(EMPTY_PAGE, failed, HTTPStatus.INTERNAL_SERVER_ERROR)

@@ -85,8 +85,8 @@ class Watcher:
         if not new:
             return
         for _, page in build.site.finished():
-            for name, path in paths_of(page["dependencies"]).items():
-                if path in new and fingerprint(self.root, name, {}) != page["dependencies"][name]:
+            for name, path in paths_of(page.dependencies).items():
+                if path in new and fingerprint(self.root, name, {}) != page.dependencies[name]:
                     self._seen.pop(path, None)  # edited since, so it counts as a change
 
     def _written_unseen(self, moved: set[str]) -> set[str]:

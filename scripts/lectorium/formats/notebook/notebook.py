@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from lectorium.core.code import lines_inside_strings
+from lectorium.core.document import CodeCell, Document
+from lectorium.core.edition import Edition
+from lectorium.core.locale import Locale
 from lectorium.formats.notebook.pieces import Piece, Workspace
-from lectorium.formats.notebook.recipe import CodeCell, Recipe
+from lectorium.formats.notebook.prose import MarkdownWriter
 from lectorium.formats.notebook.set_up import set_up_cell
 
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab and for Jupyter
@@ -14,27 +17,29 @@ MAY_FAIL = {"tags": ["raises-exception"]}  # Jupyter's "Run all" goes on past su
 
 
 def write_notebook(
-    stem: str,
-    pieces: list[Piece],
-    recipe: Recipe,
-    files: dict[str, bytes],
-    libraries: dict[str, str],
+    document: Document, edition: Edition, files: dict[str, bytes], solved: bool
 ) -> bytes:
-    """The first piece is Markdown."""
-    set_up, folder = set_up_cell(stem, files, any(cell["check"] for cell in recipe["cells"]))
-    note = ["Run the next cell first."]
+    locale, pieces = edition.locale, MarkdownWriter(document, edition).pieces(solved)
+    has_checks = any(cell["check"] for cell in document.cells)
+    set_up, folder = set_up_cell(document.place.stem, files, has_checks)
+    note = [locale.gettext("Run the next cell first.")]
     if folder:
-        note.append(f"It unpacks the code and data that this page uses into the folder `{folder}`.")
-    if libraries:
-        listed = ", ".join(f"{library} {version}" for library, version in libraries.items())
-        note.append(f"The site's results come from {listed}.")
+        note.append(
+            locale.gettext(
+                "It unpacks the code and data that this page uses into the folder `{folder}`.",
+                folder=folder,
+            )
+        )
+    if document.libraries:
+        names = ", ".join(f"{name} {version}" for name, version in document.libraries.items())
+        note.append(locale.gettext("The site's results come from {names}.", names=names))
 
     first = str(pieces[0])
     title, _, opening = first.partition("\n") if first.startswith("# ") else ("", "", first)
     content = [
         _markdown(f"{title}\n\n{' '.join(note)}"),
-        _code(f"# @title Set-up\n{set_up}", COLLAPSED),
-        *_notebook_cells([opening, *pieces[1:]], recipe["cells"]),
+        _code(f"# @title {locale.gettext('Set-up')}\n{set_up}", COLLAPSED),
+        *_notebook_cells([opening, *pieces[1:]], document.cells, locale),
     ]
     notebook = {
         "cells": [{"id": f"cell-{index}", **cell} for index, cell in enumerate(content)],
@@ -48,7 +53,9 @@ def write_notebook(
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
 
 
-def _notebook_cells(pieces: list[Piece], cells: list[CodeCell]) -> Iterator[dict[str, Any]]:
+def _notebook_cells(
+    pieces: list[Piece], cells: list[CodeCell], locale: Locale
+) -> Iterator[dict[str, Any]]:
     waits_for: dict[int, list[str]] = {}  # by cell: the exercises whose answers it stands for
 
     def exercises_behind(indexes: list[int]) -> list[str]:
@@ -60,16 +67,21 @@ def _notebook_cells(pieces: list[Piece], cells: list[CodeCell]) -> Iterator[dict
             if earlier := [
                 name for name in exercises_behind(piece.cells) if name != piece.exercise
             ]:
-                yield _markdown(f"*This builds on your answer to {', '.join(earlier)}.*")
+                names = ", ".join(earlier)
+                note = locale.gettext("This builds on your answer to {names}.", names=names)
+                yield _markdown(f"*{note}*")
             waits_for |= {index: [piece.exercise] for index in piece.cells}
             yield _code("", {})
             yield from (_check(cells[index]) for index in piece.cells if cells[index]["check"])
         elif isinstance(piece, int):
             cell = cells[piece]
-            code = _caught(cell["code"]) if cell["raises"] and cell["code"] else cell["code"]
+            code = (
+                _caught(cell["code"], locale) if cell["raises"] and cell["code"] else cell["code"]
+            )
             waits_for[piece] = earlier = exercises_behind([piece])
             if code and earlier:
-                note = f"# This cell needs your answer to {', '.join(earlier)}."
+                names = ", ".join(earlier)
+                note = "# " + locale.gettext("This cell needs your answer to {names}.", names=names)
                 lines = [code, note] if code.startswith("%%") else [note, code]
                 yield _code("\n".join(lines), MAY_FAIL)
             elif code:
@@ -99,7 +111,7 @@ def _code(code: str, metadata: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _caught(code: str) -> str:
+def _caught(code: str, locale: Locale) -> str:
     """Code that fails on purpose, made to print its error so that "Run all" goes on."""
     try:
         in_strings = lines_inside_strings(code)
@@ -110,7 +122,7 @@ def _caught(code: str) -> str:
         for index, line in enumerate(code.split("\n"))
     )
     return (
-        "try:  # this cell fails on purpose\n"
+        f"try:  # {locale.gettext('this cell fails on purpose')}\n"
         + "\n".join(lines)
         + '\nexcept BaseException as _error:\n    print(f"{type(_error).__name__}: {_error}")'
     )

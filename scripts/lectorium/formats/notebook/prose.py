@@ -1,65 +1,54 @@
-"""A page's HTML as the plain Markdown that Jupyter and Colab both show."""
+"""A document as the plain Markdown that Jupyter and Colab both show."""
 
 import base64
 import mimetypes
 import re
-from collections.abc import Callable
 from html import escape
 from textwrap import dedent
-from urllib.parse import urljoin
 
-import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Text
 
-from lectorium.compose.finish import Place
-from lectorium.compose.links import site_path
+from lectorium.core.document import Document
+from lectorium.core.edition import Edition
+from lectorium.core.nodes import has, of_kind, replace
+from lectorium.core.problems import CourseError, Problem
 from lectorium.formats.notebook.pieces import Piece, Workspace
-from lectorium.formats.notebook.recipe import CodeCell
 
 PLACE = re.compile("\U000ffffc(\\d+)\U000ffffc")  # of a cell or a workspace
 KEPT = re.compile("\U000ffffd(\\d+)\U000ffffd")  # stands for text that must not be escaped
-EXPLORER_NOTE = "On the site you can move this one. Here, change the arguments of the last call."
-DROPPED = ".headerlink, .footnote-backref, .lx-entry, .lx-feedback, input, script, style, svg"
+DROPPED = "input, script, style, svg"
 
 
 class MarkdownWriter:
-    def __init__(self, place: Place, page_url: str, read: Callable[[str], bytes | None]) -> None:
-        """`page_url` is the page's full address, or empty if the site has none."""
-        self.place, self.page_url, self.read = place, page_url, read
+    def __init__(self, document: Document, edition: Edition) -> None:
+        self.document, self.edition, self.locale = document, edition, edition.locale
         self._kept: list[str] = []
 
-    def pieces(self, html: str, cells: list[CodeCell], solved: bool) -> list[Piece] | None:
-        """Markdown first and last, and between any two other pieces. None if a cell is lost."""
-        page = turbohtml.parse(html).select_one("body")
-        assert page is not None
-        if len(boxes := page.select(".lx-cell")) != len(cells):
-            return None
+    def pieces(self, solved: bool) -> list[Piece]:
+        """Markdown first and last, and between any two other pieces."""
+        page, cells = self.document.tree(self.locale), self.document.cells
+        if len(boxes := page.select(of_kind("cell"))) != len(cells):
+            cause = "cannot make a notebook of this page, because a cell is inside raw HTML"
+            raise CourseError([Problem(self.document.path, 1, cause, "Close the tags around it.")])
         places: list[Piece] = list(range(len(cells)))
-        for index, (box, cell) in enumerate(zip(boxes, cells, strict=True)):
-            _replace(box, self._cell(box, cell["is_hidden"]) + _place(index))
+        for box in boxes:
+            index = int(box.attr("lx-index") or "")
+            replace(box, self._cell(box, cells[index]["is_hidden"]) + _place(index))
         if not solved:
             _leave_unsolved(page, places)
-        for question in page.select(".quiz"):
-            _question(question, solved)
+        for choices in page.select(of_kind("choices")):
+            replace(choices, self._choices(choices, solved))
         for note in page.select(".footnote li[id]"):  # that only an answer referred to
             if not any(link.attr("href") == f"#{note.attr('id')}" for link in page.select("sup a")):
                 note.set_text("")
-        for tabs in page.select(".tabbed-set")[::-1]:
-            labels = tabs.select(":scope > .tabbed-labels > label")
-            blocks = tabs.select(":scope > .tabbed-content > .tabbed-block")
-            pairs = zip(labels, blocks, strict=False)
-            _replace(
-                tabs, "".join(_title(tab.inner_html) + block.inner_html for tab, block in pairs)
-            )
-        for title in page.select(".admonition-title, summary, dt"):
-            _replace(title, _title(title.inner_html))
+        for title in page.select(f"{of_kind('title')}, summary, dt"):
+            replace(title, _title(title.inner_html))
         self._formulas(page)
         self._links(page)
-        for element in page.select(DROPPED):
-            element.extract()
+        page.remove(DROPPED)
         for script in page.select("sup, sub"):
             tags = self._keep(f"<{script.tag}>"), self._keep(f"</{script.tag}>")
-            _replace(script, tags[0] + script.inner_html + tags[1])
+            replace(script, tags[0] + script.inner_html + tags[1])
         for code in page.select("pre, code"):
             code.set_text(code.text.replace("$", self._keep("$")))
         markdown = page.to_markdown().replace("$", r"\$")
@@ -73,48 +62,53 @@ class MarkdownWriter:
 
     def _cell(self, cell: Element, is_hidden: bool) -> str:
         if is_hidden:  # the notebook cannot compute what it shows, so that stands as it is
-            for plot in cell.select(".lx-plot"):
+            for plot in cell.select(of_kind("plot")):
                 data = base64.b64encode(plot.inner_html.encode()).decode()
                 alt = escape(str(plot.attr("aria-label")))
-                _replace(plot, f'<p><img alt="{alt}" src="data:image/svg+xml;base64,{data}"></p>')
-            for controls in cell.select(".lx-controls"):
-                controls.extract()
+                replace(plot, f'<p><img alt="{alt}" src="data:image/svg+xml;base64,{data}"></p>')
             return cell.inner_html
-        caption = cell.select_one(":scope > figure > figcaption, :scope > .lx-download")
-        before = f"<p>{caption.inner_html}</p>" if caption else ""
-        if caption and caption.tag == "p":
-            before = f"<p>On the site: {caption.inner_html}</p>"
-        if cell.select_one(".lx-explorer"):
-            before += f"<p><em>{EXPLORER_NOTE}</em></p>"
+        before = ""
+        if download := cell.select_one(of_kind("download")):
+            before = f"<p>{escape(self.locale.gettext('On the site:'))} {download.inner_html}</p>"
+        elif caption := cell.select_one(f"{of_kind('figure')} > figcaption"):
+            before = f"<p>{caption.inner_html}</p>"
+        if cell.select_one(of_kind("explorer")):
+            note = self.locale.gettext(
+                "On the site you can move this one. Here, change the arguments of the last call."
+            )
+            before += f"<p><em>{escape(note)}</em></p>"
         return before
 
+    def _choices(self, choices: Element, solved: bool) -> str:
+        """The options, and in the solved notebook the answer after them."""
+        options = choices.select(f"[lx-answer=choice] > * > * > {of_kind('answer')}")
+        listed = "".join(f"<li>{option.inner_html}</li>" for option in options)
+        answer = "".join(part.inner_html for part in choices.select(":scope > [lx-right] > *"))
+        key = f"{_title(escape(self.locale.gettext('Answer')))}<div>{answer}</div>"
+        return f"<ol>{listed}</ol>{key if solved else ''}"
+
     def _formulas(self, page: Element) -> None:
-        for equation in page.select(".lx-equation"):
-            math, number = equation.select_one("math"), equation.select_one(".lx-equation-number")
-            tag = f" \\tag{{{number.text[1:-1]}}}" if number else ""
-            _replace(equation, self._keep(f"$${math.attr('data-tex') if math else ''}{tag}$$"))
+        for equation in page.select(of_kind("equation")):
+            tex = "".join(str(math.attr("data-tex")) for math in equation.select("math"))
+            tag = f" \\tag{{{equation.attr('lx-number')}}}" if has(equation, "number") else ""
+            replace(equation, self._keep(f"$${tex}{tag}$$"))
         for math in page.select("math[data-tex]"):
             tex = str(math.attr("data-tex"))
             if math.closest("table"):  # a bar would end the table's cell
                 tex = tex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
-            math.replace_with(turbohtml.Text(self._keep(f"${tex}$")))
+            math.replace_with(Text(self._keep(f"${tex}$")))
 
     def _links(self, page: Element) -> None:
-        for link in page.select("a[href]:not(.headerlink, .footnote-backref)"):
-            address = urljoin(self.page_url, str(link.attr("href")))
-            is_local = str(link.attr("href")).startswith("#") or link.has_class("lx-term")
-            if is_local or not re.match(r"\w+:", address):
+        for link in page.select("a[href]"):
+            address = str(link.attr("href"))
+            online = self.edition.online(self.document, address)
+            is_local = address.startswith("#") or link.matches(of_kind("term"))
+            if is_local or (has(link, "target") and not online):
                 link.unwrap()
             else:
-                link.attrs["href"] = address
-        for image in page.select("img[src]"):
-            address = str(image.attr("src"))
-            path = (
-                None
-                if re.match(r"\w+:|//", address)
-                else site_path(self.place.file, address, self.place.base)
-            )
-            if path and (content := self.read(path)):
+                link.attrs["href"] = online or address
+        for image in page.select("img[lx-target]"):
+            if content := self.edition.read(path := str(image.attr("lx-target"))):
                 encoded = base64.b64encode(content).decode()
                 image.attrs["src"] = f"data:{mimetypes.guess_type(path)[0]};base64,{encoded}"
 
@@ -125,33 +119,14 @@ def _place(index: int) -> str:
 
 def _leave_unsolved(page: Element, places: list[Piece]) -> None:
     """Puts a workspace where each solution is, and at the end of an exercise that has none."""
-    for exercise in page.select(".admonition.exercise"):
-        title = exercise.select_one(".admonition-title")
-        name = title.text.partition(". ")[0] if title else ""
-        if exercise.select_one(".solution") is None:
-            exercise.insert_adjacent_html("beforeend", '<div class="solution"></div>')
-        while (solution := exercise.select_one(".solution")) is not None:
+    for exercise in page.select(of_kind("exercise")):
+        name = exercise.attr("lx-name") or ""
+        if exercise.select_one(of_kind("solution")) is None:
+            exercise.append(Element("div", {"lx-kind": "solution"}))
+        while (solution := exercise.select_one(of_kind("solution"))) is not None:
             places.append(Workspace(name, [int(index) for index in PLACE.findall(solution.text)]))
-            _replace(solution, _place(len(places) - 1))
-
-
-def _question(question: Element, solved: bool) -> None:
-    """The choices first, and in the solved notebook the answer after them."""
-    listing, right = question.select_one(".lx-choices"), question.select_one('[data-right="true"]')
-    if listing is None or right is None:
-        return
-    choices = "".join(
-        f"<li>{answer.inner_html}</li>" for answer in listing.select("label .lx-answer")
-    )
-    answer = "".join(part.inner_html for part in right.select(".lx-answer, .lx-why"))
-    key = f"{_title('Answer')}<div>{answer}</div>" if solved else ""
-    _replace(listing, f"<ol>{choices}</ol>{key}")
+            replace(solution, _place(len(places) - 1))
 
 
 def _title(html: str) -> str:
     return f"<p><strong>{html}</strong></p>"
-
-
-def _replace(element: Element, html: str) -> None:
-    element.insert_adjacent_html("afterend", html)
-    element.extract()

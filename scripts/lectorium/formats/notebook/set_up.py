@@ -5,8 +5,8 @@ import inspect
 import io
 import posixpath
 import zipfile
+from hashlib import sha256
 
-from lectorium.cache.store import digest
 from lectorium.core import checks
 from lectorium.core.seeding import set_up_code
 
@@ -43,7 +43,7 @@ def set_up_cell(stem: str, files: dict[str, bytes], has_checks: bool) -> tuple[s
     if files:
         archive = _archive(files)
         # Named after its content, so that a newer notebook never runs on older files.
-        folder = f"{posixpath.basename(stem)}-{digest(archive)[:6]}"
+        folder = f"{posixpath.basename(stem)}-{sha256(archive).hexdigest()[:6]}"
         text = base64.b64encode(archive).decode()
         lines = (f"{text[at : at + LINE_LENGTH]}\n" for at in range(0, len(text), LINE_LENGTH))
         parts.append(UNPACKING.format(folder=folder, archive="".join(lines)))

@@ -29,7 +29,7 @@
 // The target may be in a part of the page that this PDF leaves out.
 #let here-link(name, body) = context if has(name) { link(label(name), body) } else { body }
 
-#let page-of(name) = link(label(name), [page~#locate(label(name)).page()])
+#let page-of(words, name) = link(label(name), say(words, field: str(locate(label(name)).page())))
 
 #let page-link(name, chapter, url, body) = {
   let online = if url == none { body } else { link(url, body) }
@@ -37,7 +37,7 @@
   context {
     let target = (name, chapter).find(has)
     if target == none { online } else {
-      link(label(target), body + text(fill: muted)[ (p.~#locate(label(target)).page())])
+      link(label(target), body + text(fill: muted)[ #say("page", field: str(locate(label(target)).page()))])
     }
   }
 }
@@ -62,7 +62,7 @@
   )
 }
 
-#let download(file, caption) = aside((), [On the course's site: #file], caption, true)
+#let download(file, caption) = aside((), say("download", field: file), caption, true)
 
 #let tab(title, body) = block(
   width: 100%,

@@ -16,7 +16,7 @@
   breakable: not if kind == "key" { whole-in-key } else { whole },
   {
     let pointer = if kind == "book" and solved {
-      context if has(name + " solved") [Solution on #page-of(name + " solved")]
+      context if has(name + " solved") { page-of("solution-on", name + " solved") }
     }
     title-line(anchor(name) + title, pointer)
     body
@@ -38,7 +38,7 @@
 }
 
 #let worked(name, title, body) = block(width: 100%, above: 1.4em, {
-  title-line(anchor(name + " solved") + title, context if has(name) [Set on #page-of(name)])
+  title-line(anchor(name + " solved") + title, context if has(name) { page-of("set-on", name) })
   body
 })
 
@@ -55,7 +55,7 @@
 
 #let blank(unit) = if kind != "key" {
   let rule = box(width: 9em, stroke: (bottom: 0.5pt), outset: (bottom: 2pt))
-  block(above: 1.5em)[Answer: #rule #unit]
+  block(above: 1.5em)[#say("answer") #rule #unit]
 }
 
 #let verdicts(choices) = for (letter, correct, answer, why) in choices {

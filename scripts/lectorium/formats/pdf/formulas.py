@@ -10,8 +10,9 @@ from collections.abc import Callable, Sequence
 
 from turbohtml import Element
 
-from lectorium.formats.pdf.markup import Value, call, content
-from lectorium.formats.pdf.translation import Translation, elements, style_of
+from lectorium.core.nodes import elements
+from lectorium.formats.pdf.converter import Converter, style_of
+from lectorium.formats.pdf.markup import Value, call, content, verbatim
 
 THIN, MEDIUM, THICK = 3 / 18, 4 / 18, 5 / 18
 LONG_PART = 24  # characters
@@ -44,7 +45,7 @@ class Unprintable(Exception):
     """Names a part of a formula that paper has no form for."""
 
 
-def formula(page: Translation, element: Element) -> str:
+def formula(page: Converter, element: Element) -> str:
     page.checked(element.text, element)
     try:
         body = _row(element)
@@ -61,11 +62,10 @@ def formula(page: Translation, element: Element) -> str:
     return markup
 
 
-def equation(page: Translation, element: Element) -> str:
+def equation(page: Converter, element: Element) -> str:
     """A formula on a line of its own, with its number if it has one."""
-    number = element.select_one(".lx-equation-number")
-    body = page.nodes(child for child in element.children if child != number)
-    shown = content(page.inside(number)) if number else None
+    body, number = page.inside(element), element.attr("lx-number")
+    shown = content(verbatim(page.checked(f"({number})", element))) if number else None
     return page.exhibit(element, call("m-display", content(body), shown))
 
 

@@ -2,54 +2,43 @@
 
 from collections.abc import Callable
 from posixpath import splitext
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import unquote
 
 from turbohtml import Element
 
+from lectorium.core.nodes import elements
+from lectorium.formats.pdf.converter import Converter
 from lectorium.formats.pdf.markup import call, content, verbatim
-from lectorium.formats.pdf.translation import Translation, elements
 
 # Typst can put no footnote in a footnote, and would repeat one from a heading in the bookmarks.
 NO_FOOTNOTES = "div.footnote, h1, h2, h3, h4, h5, h6"
 
 
-def in_site(page: Translation, address: str) -> str | None:
-    """An address on this page as seen from the site's root, unless it leads elsewhere."""
-    if address.startswith("//") or ":" in address.partition("#")[0].partition("/")[0]:
-        return None
-    root = urlsplit(page.edition.site_url).path.rstrip("/") + "/"
-    return urljoin(root + page.sheet.url, address).removeprefix(root).lstrip("/")
-
-
-def online(site_url: str, path: str) -> str | None:
-    return f"{site_url.rstrip('/')}/{path}" if site_url else None
-
-
-def link(page: Translation, element: Element) -> str:
+def link(page: Converter, element: Element) -> str:
     body, href = page.inside(element), element.attr("href")
     if not href:
         return body
-    target = in_site(page, href)
+    target, edition = element.attr("lx-target"), page.edition
+    address = edition.online(page.document, href)
     if target is None:
-        return _outside(page, element, body, href)
-    path, fragment = urldefrag(target)
-    address = online(page.edition.site_url, target)
-    if not path.endswith("/") and splitext(path)[1] not in ("", ".html"):
+        return _outside(page, element, body, address or href)
+    if splitext(target)[1] not in ("", ".html"):
         return _outside(page, element, body, address) if address else body
-    place = f"{path}#{unquote(fragment)}"
-    if path == page.sheet.url:
+    target = target if target.endswith(".html") else f"{target}/index.html"
+    place = f"{target}#{element.attr('lx-anchor')}"
+    if target == page.document.place.file:
         return call("here-link", place, content(body))
-    return call("page-link", place, f"{path}#", address, content(body))
+    return call("page-link", place, f"{target}#", address, content(body))
 
 
-def download(page: Translation, element: Element) -> str:
+def download(page: Converter, element: Element) -> str:
     """A file that a cell published: its link, then its caption."""
     file = elements(element)[0]
     caption = page.nodes(child for child in element.children if child != file)
     return call("download", content(page.node(file)), content(caption))
 
 
-def _outside(page: Translation, element: Element, body: str, address: str) -> str:
+def _outside(page: Converter, element: Element, body: str, address: str) -> str:
     markup = call("link", address, content(body))
     shown = unquote(address).removeprefix("mailto:")
     if element.text.strip().rstrip("/") in (
@@ -70,7 +59,7 @@ def _percent(char: str) -> str:
     return "".join(f"%{byte:02X}" for byte in char.encode())
 
 
-def footnote_mark(page: Translation, element: Element) -> str:
+def footnote_mark(page: Converter, element: Element) -> str:
     name = (element.attr("href") or "").removeprefix("#")
     note = next((note for note in _notes(page.root) if note.attr("id") == name), None)
     if note is None:
@@ -86,12 +75,12 @@ def footnote_mark(page: Translation, element: Element) -> str:
     return _note(page, element, name, lambda: _text_of(page, note))
 
 
-def superscript(page: Translation, element: Element) -> str:
+def superscript(page: Converter, element: Element) -> str:
     body = page.inside(element)
     return body if element.select_one(".footnote-ref") else call("super", content(body))
 
 
-def footnote_list(page: Translation, element: Element) -> str:
+def footnote_list(page: Converter, element: Element) -> str:
     """Only the notes that nothing refers to: the others are at the foot of their pages."""
     used = {mark.attr("href") for mark in page.root.select("a.footnote-ref")}
     unused = (note for note in _notes(page.root) if f"#{note.attr('id')}" not in used)
@@ -102,7 +91,7 @@ def _notes(root: Element) -> list[Element]:
     return root.select("div.footnote > ol > li")
 
 
-def _text_of(page: Translation, note: Element) -> str:
+def _text_of(page: Converter, note: Element) -> str:
     """The first paragraph has to run on from the note's number."""
     blocks = elements(note)
     if not blocks or blocks[0].tag != "p":
@@ -110,7 +99,7 @@ def _text_of(page: Translation, note: Element) -> str:
     return page.inside(blocks[0]) + page.nodes(blocks[1:])
 
 
-def _note(page: Translation, mark: Element, name: str, text: Callable[[], str]) -> str:
+def _note(page: Converter, mark: Element, name: str, text: Callable[[], str]) -> str:
     if mark.closest(NO_FOOTNOTES):
         return f" {verbatim('(')}{text()}{verbatim(')')}"
     if name in page.notes:

@@ -2,15 +2,15 @@
 
 from turbohtml import Element, Text
 
+from lectorium.formats.pdf.converter import Converter
 from lectorium.formats.pdf.markup import Value, call, content, verbatim
 from lectorium.formats.pdf.prose import is_short
-from lectorium.formats.pdf.translation import Translation
 
 # By the first letter of a Pygments class. Weight and slant survive a grey printer.
 STYLES = {"k": "keyword", "c": "comment", "s": "string-literal"}
 
 
-def listing(page: Translation, element: Element) -> str:
+def listing(page: Converter, element: Element) -> str:
     lines: list[list[tuple[str, str]]] = [[]]
     page.checked(element.text, element)
     for node in element.descendants:
@@ -31,12 +31,12 @@ def listing(page: Translation, element: Element) -> str:
     return call("listing", [_line(line) for line in lines], printed, whole, leads)
 
 
-def numbered_listing(page: Translation, element: Element) -> str:
+def numbered_listing(page: Converter, element: Element) -> str:
     """Pygments sets code with line numbers as a table. Wrapping would put them out of step."""
     return page.nodes(element.select("span.filename, td.code pre"))
 
 
-def inline_code(page: Translation, element: Element) -> str:
+def inline_code(page: Converter, element: Element) -> str:
     markup = call("mono", content(page.inside(element)))
     # A box keeps justification from stretching its spaces.
     return (

@@ -12,7 +12,7 @@ _LONG_WORD = re.compile(r"(\S{24,})")
 _PIECE = re.compile(r".{1,16}?(?:[/_,=&?(]+|$)|.{16}[\u0300-\u036f]*")
 
 
-class Code(str):
+class Expression(str):
     """A Typst expression, as opposed to text."""
 
 
@@ -22,7 +22,7 @@ Value = str | bool | int | float | None | list["Value"] | dict[str, "Value"]
 def code(value: Value) -> str:
     """Plain data as a Typst expression."""
     match value:
-        case Code():
+        case Expression():
             return value
         case str():
             return f'"{value.translate(_ESCAPES)}"'
@@ -35,8 +35,8 @@ def code(value: Value) -> str:
     return f"{value:g}"
 
 
-def content(markup: str) -> Code:
-    return Code(f"[{markup}]")
+def content(markup: str) -> Expression:
+    return Expression(f"[{markup}]")
 
 
 def call(function: str, *arguments: Value, **named: Value) -> str:

@@ -58,16 +58,16 @@
 })
 
 #let handout(name, title, sections, address, body) = {
-  let name = if kind == "key" { name + " (answer key)" } else { name }
+  let name = if kind == "key" { say("key-of", field: name) } else { name }
   show: frame.with(name)
   set page(header: running-head("opening", settings.course, name))
   set page(columns: if compact { 2 } else { 1 })
   set columns(gutter: 7mm)
   let trail = (settings.course, ..sections).join([ #h(0.3em)·#h(0.3em) ])
   let top-part = title-block(
-    kicker(anchor("opening") + trail + if kind == "key" { h(1fr) + box(strong[Answer key]) }),
+    kicker(anchor("opening") + trail + if kind == "key" { h(1fr) + box(strong(say("key"))) }),
     heading(depth: 1, title),
-    if address != none [Online at #address],
+    if address != none { say("online", field: address) },
   )
   if compact { top-part = place(top, scope: "parent", float: true, clearance: 1.6em, top-part) }
   top-part
@@ -103,9 +103,9 @@
     let begun = query(<solutions-of>).filter(start => start.location().page() <= here().page())
     if begun.len() > 0 { begun.last().value }
   }
-  set page(header: running-head("appendix", [Solutions], current))
+  set page(header: running-head("appendix", say("solutions"), current))
   counter(footnote).update(0)
-  title-block(v(8mm) + anchor("appendix"), heading(depth: 1)[Solutions], none)
+  title-block(v(8mm) + anchor("appendix"), heading(depth: 1, say("solutions")), none)
   set text(size: 10pt)
   body
 }
@@ -122,15 +122,15 @@
     v(2em)
     text(size: 13pt, settings.author)
     v(2fr)
-    if address != none { text(fill: muted)[Online at #address] }
+    if address != none { text(fill: muted, say("online", field: address)) }
   })
   {
-    set page(header: running-head("contents", settings.course, [Contents]))
+    set page(header: running-head("contents", settings.course, say("contents")))
     show outline.entry: set block(breakable: false) // only then does a section stick to it
     show outline.entry.where(level: 1): set block(above: 1.1em, sticky: true)
     show outline.entry.where(level: 1): set text(weight: "semibold")
     set outline.entry(fill: repeat(text(weight: "regular", fill: muted)[.], gap: 0.4em))
-    let contents = heading(depth: 1, outlined: false, bookmarked: true)[Contents]
+    let contents = heading(depth: 1, outlined: false, bookmarked: true, say("contents"))
     title-block(v(8mm) + anchor("contents"), contents, none)
     outline(title: none, indent: 1.2em)
   }

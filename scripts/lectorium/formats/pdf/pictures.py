@@ -2,24 +2,21 @@
 
 import re
 from base64 import b64decode
-from html import unescape
+from hashlib import sha256
 from posixpath import basename
-from urllib.parse import unquote, unquote_to_bytes, urlsplit
+from urllib.parse import unquote, unquote_to_bytes
 
 from turbohtml import Element, Html, Text
 
-from lectorium.cache.store import digest
-from lectorium.formats.pdf.links import in_site
+from lectorium.core.nodes import elements, of_kind, parse
+from lectorium.formats.pdf.converter import LEAVE_OUT, Converter, Picture, style_of
 from lectorium.formats.pdf.markup import call, content
 from lectorium.formats.pdf.prose import is_short
-from lectorium.formats.pdf.translation import LEAVE_OUT, Picture, Translation, elements, style_of
 
 PLOT_SCALE = 0.76  # brings a plot's lettering, sized for a screen, below that of the text
-_COLOUR_PAIR = re.compile(r"light-dark\(\s*(#\w+)\s*,\s*#\w+\s*\)")
-_SVG_TEXT = re.compile(r"<text\b.*?</text>", re.DOTALL)
 
 
-def figure(page: Translation, element: Element) -> str:
+def figure(page: Converter, element: Element) -> str:
     parts = elements(element)
     caption = next((part for part in parts if part.tag == "figcaption"), None)
     with page.apart():
@@ -32,10 +29,10 @@ def figure(page: Translation, element: Element) -> str:
     return page.exhibit(element, call("captioned", content(body), content(words), on_top, whole))
 
 
-def drawing(page: Translation, element: Element) -> str:
+def drawing(page: Converter, element: Element) -> str:
     """An SVG within the page: a cell's plot, or the author's own."""
-    plot = element.closest(".lx-plot")
-    svg = _COLOUR_PAIR.sub(r"\1", element.serialize(Html(xml=True)))
+    plot = element.closest(of_kind("plot"))
+    svg = element.serialize(Html(xml=True))
     file = _keep(page, element, svg.encode(), "a drawing")
     alt = (plot or element).attr("aria-label")
     if plot:
@@ -44,12 +41,16 @@ def drawing(page: Translation, element: Element) -> str:
     return _placed(element, file, alt)
 
 
-def image(page: Translation, element: Element) -> str:
+def image(page: Converter, element: Element) -> str:
     address = element.attr("src") or ""
     if address.endswith(("#only-dark", "#gh-dark-mode-only")):
         return ""
-    name = "an image" if address.startswith("data:") else f"the image {_name(page, address)}"
-    found = _content(page, address)
+    name = (
+        "an image"
+        if address.startswith("data:")
+        else f"the image {element.attr('lx-target') or unquote(address)}"
+    )
+    found = _content(page, element, address)
     if found is None:
         advice = f"Keep a copy among the course's files and show that, {LEAVE_OUT}"
         page.report(
@@ -62,21 +63,15 @@ def image(page: Translation, element: Element) -> str:
     return _placed(element, _keep(page, element, found, name), element.attr("alt"))
 
 
-def _content(page: Translation, address: str) -> bytes | None:
+def _content(page: Converter, element: Element, address: str) -> bytes | None:
     if address.startswith("data:"):
         kind, _, data = address.partition(",")
         try:
             return b64decode(data) if kind.endswith(";base64") else unquote_to_bytes(data)
         except ValueError:
             return b""  # reported with the other images that cannot be drawn
-    path = in_site(page, address)
-    file = unquote(urlsplit(path or "").path)
-    # The cache follows the sheet's images, so nothing else may be read.
-    return page.read(file) if file in page.sheet.images else None
-
-
-def _name(page: Translation, address: str) -> str:
-    return unquote(in_site(page, address) or address)
+    target = element.attr("lx-target")
+    return page.edition.read(target) if target else None
 
 
 def _hints(element: Element) -> tuple[str, str]:
@@ -84,16 +79,15 @@ def _hints(element: Element) -> tuple[str, str]:
     return address, unquote(basename(address))
 
 
-def _keep(page: Translation, element: Element, picture: bytes, name: str) -> str:
+def _keep(page: Converter, element: Element, picture: bytes, name: str) -> str:
     """Adds a picture to the chapter's files. Typst tells its format from its content."""
     if b"<svg" in picture[:2000]:
-        page.checked(
-            unescape("".join(_SVG_TEXT.findall(picture.decode(errors="replace")))), element
-        )
+        labels = parse(picture.decode(errors="replace")).select("text")
+        page.checked("".join(label.text for label in labels), element)
     advice = f"Save it as PNG, JPEG, GIF, WebP or SVG without HTML inside, {LEAVE_OUT}"
     problem = page.problem(element, f"{name} cannot be printed", advice, *_hints(element))
-    file = f"picture-{digest(picture)}"
-    page.chapter.pictures[file] = Picture(picture, problem)
+    file = f"picture-{sha256(picture).hexdigest()[:32]}"
+    page.result.pictures[file] = Picture(picture, problem)
     return file
 
 

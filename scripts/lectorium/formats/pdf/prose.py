@@ -2,15 +2,15 @@
 
 import re
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
+from lectorium.core.nodes import elements, of_kind
+from lectorium.formats.pdf.converter import LEAVE_OUT, Converter, Rule
 from lectorium.formats.pdf.markup import Value, call, content, verbatim
-from lectorium.formats.pdf.translation import LEAVE_OUT, Rule, Translation, elements
 
 PARAGRAPH = "\n\n"
 PICTURE_LINES = 17
-ANSWERS = ".exercise .solution, .lx-why"
-_NOT_IN_HANDOUT = f"details.lx-code, .lx-controls, {ANSWERS}"
+ANSWERS = of_kind("solution", "explanation")
 # Before a cell, or the first of the two paragraphs of an entry such as a glossary's.
 _INTRODUCTION = ":has(+ .lx-cell), h3 + p:has(+ p + h2, + p + h3)"
 _NEGATIVE = re.compile(r"-[0-9][0-9,.]*%?")
@@ -30,7 +30,7 @@ def lines_of(element: Element) -> float:
         return 2 * element.matches("[display=block]") + 1.5 * len(element.select("mtr"))
     own_text = len(element.text) - sum(len(child.text) for child in children)
     starts_line = element.matches("p, li, br, dt, dd, h2, h3, h4, h5, h6")
-    printed = (child for child in children if not child.matches(_NOT_IN_HANDOUT))
+    printed = (child for child in children if not child.matches(ANSWERS))
     return starts_line + own_text / 80 + sum(map(lines_of, printed))
 
 
@@ -39,7 +39,7 @@ def is_short(element: Element, lines: int = 14) -> bool:
     return lines_of(element) <= lines
 
 
-def nothing(page: Translation, element: Element) -> str:
+def nothing(page: Converter, element: Element) -> str:
     return ""
 
 
@@ -47,11 +47,11 @@ def wrapped_in(function: str) -> Rule:
     return lambda page, element: call(function, content(page.inside(element)))
 
 
-def division(page: Translation, element: Element) -> str:
+def division(page: Converter, element: Element) -> str:
     return PARAGRAPH + page.inside(element) + PARAGRAPH
 
 
-def paragraph(page: Translation, element: Element) -> str:
+def paragraph(page: Converter, element: Element) -> str:
     leads = element.text.rstrip().endswith(":") or element.matches(":has(+ p > .lx-equation)")
     introduces = element.matches(_INTRODUCTION) and is_short(element, 4)
     if introduces or (leads and is_short(element, 7)):
@@ -59,28 +59,23 @@ def paragraph(page: Translation, element: Element) -> str:
     return division(page, element)
 
 
-def value(page: Translation, element: Element) -> str:
+def value(page: Converter, element: Element) -> str:
     """A computed value or a table's cell. A negative number gets a true minus sign."""
     if _NEGATIVE.fullmatch(element.text):
         return verbatim("−" + element.text[1:])
     return page.inside(element)
 
 
-def heading(page: Translation, element: Element) -> str:
+def heading(page: Converter, element: Element) -> str:
     body = page.inside(element)
-    if element.tag == "h1" and not page.chapter.title and element.parent == page.root:
-        page.chapter.title = body
-        words = (part.text for part in element.children if not _is_permalink(part))
-        page.chapter.name = " ".join("".join(words).split())
+    if element.tag == "h1" and not page.result.title and element.parent == page.root:
+        page.result.title = body
+        page.result.name = " ".join(element.text.split())
         return ""
     return call("subheading", max(int(element.tag[1]) - 1, 1), content(body))
 
 
-def _is_permalink(node: Node) -> bool:
-    return isinstance(node, Element) and node.has_class("headerlink")
-
-
-def items(page: Translation, element: Element) -> str:
+def items(page: Converter, element: Element) -> str:
     entries: list[Value] = [content(page.node(item)) for item in elements(element)]
     tight = not any(child.tag == "p" for item in elements(element) for child in elements(item))
     if element.tag == "ul":
@@ -93,35 +88,27 @@ def items(page: Translation, element: Element) -> str:
     )
 
 
-def titled_box(page: Translation, element: Element) -> str:
+def titled_box(page: Converter, element: Element) -> str:
     """An admonition, or a block that folds on the web and is open on paper."""
     title, rest = split_title(page, element)
     kinds: list[Value] = [*(element.attr("class") or "").split()]
     return call("aside", kinds, title, content(rest), is_short(element))
 
 
-def split_title(page: Translation, element: Element) -> tuple[Value, str]:
+def split_title(page: Converter, element: Element) -> tuple[Value, str]:
     """The title of a box, if it has one, and the markup of the rest."""
     first = next(iter(elements(element)), None)
-    title = first if first and first.matches("summary, .admonition-title") else None
+    title = first if first and first.matches(f"summary, {of_kind('title')}") else None
     heading = content(page.inside(title)) if title else None
     return heading, page.nodes(child for child in element.children if child != title)
 
 
-def tabs(page: Translation, element: Element) -> str:
-    """Every tab, one after another."""
-    parts = elements(element)
-    labels = [x for part in parts if part.has_class("tabbed-labels") for x in elements(part)]
-    blocks = [x for part in parts if part.has_class("tabbed-content") for x in elements(part)]
-    if not blocks or len(labels) != len(blocks):
-        return page.nodes(part for part in parts if part.tag != "input")
-    return "".join(
-        call("tab", content(page.inside(label)), content(page.inside(block)))
-        for label, block in zip(labels, blocks, strict=True)
-    )
+def tab(page: Converter, element: Element) -> str:
+    title, rest = split_title(page, element)
+    return call("tab", title, content(rest))
 
 
-def tick_box(page: Translation, element: Element) -> str:
+def tick_box(page: Converter, element: Element) -> str:
     if element.attr("type") != "checkbox":
         page.report(element, "<input> cannot be printed", f"Remove it, {LEAVE_OUT}")
     return verbatim("☐ " if element.attr("checked") is None else "☑ ")

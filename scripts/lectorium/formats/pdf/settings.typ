@@ -3,6 +3,7 @@
 #let settings = json("settings.json")
 #let kind = settings.kind // "handout", "key" or "book"
 #let compact = settings.compact
+#let say(name, field: none) = settings.labels.at(name).split("{}").join(field)
 
 // Each survives a grey printer.
 #let accent = rgb("#17456b")

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 
 from turbohtml import Element
 
-from lectorium.formats.pdf.markup import Code, Value, call, content, verbatim
+from lectorium.core.nodes import elements
+from lectorium.formats.pdf.converter import LEAVE_OUT, Converter, style_of
+from lectorium.formats.pdf.markup import Expression, Value, call, content, verbatim
 from lectorium.formats.pdf.prose import is_short, value
-from lectorium.formats.pdf.translation import LEAVE_OUT, Translation, elements, style_of
 
 WIDEST = 165  # characters across, at which the type has shrunk to about five points
 CANDIDATES = 4  # the text with the most characters need not be the widest
@@ -21,7 +22,7 @@ _WORD = re.compile(r"[^ \t\n]{1,24}")
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     element: Element
     markup: str
     x: int
@@ -30,7 +31,7 @@ class Cell:
     down: int
 
 
-def table(page: Translation, element: Element) -> str:
+def table(page: Converter, element: Element) -> str:
     sections = [part for part in elements(element) if part.tag in ("thead", "tbody", "tfoot")]
     heads = sum(len(elements(part)) for part in sections[:1] if part.tag == "thead")
     caption = page.nodes(part for part in elements(element) if part.tag == "caption")
@@ -38,7 +39,7 @@ def table(page: Translation, element: Element) -> str:
     cells = [*_placed(page, rows[:heads], 0), *_placed(page, rows[heads:], heads)]
     if not cells:
         return caption
-    columns: list[list[Cell]] = [[] for _ in range(max(c.x + c.across for c in cells))]
+    columns: list[list[GridCell]] = [[] for _ in range(max(c.x + c.across for c in cells))]
     for cell in cells:
         for column in columns[cell.x : cell.x + cell.across]:
             column.append(cell)
@@ -61,7 +62,7 @@ def table(page: Translation, element: Element) -> str:
     )
 
 
-def _placed(page: Translation, rows: list[Element], top: int) -> Iterator[Cell]:
+def _placed(page: Converter, rows: list[Element], top: int) -> Iterator[GridCell]:
     taken: defaultdict[int, set[int]] = defaultdict(set)
     for y, row in enumerate(rows):
         x = 0
@@ -71,7 +72,7 @@ def _placed(page: Translation, rows: list[Element], top: int) -> Iterator[Cell]:
             across, down = _span(element, "colspan"), min(_span(element, "rowspan"), len(rows) - y)
             for below in range(y, y + down):
                 taken[below].update(range(x, x + across))
-            yield Cell(element, _as_in(element, value(page, element)), x, top + y, across, down)
+            yield GridCell(element, _as_in(element, value(page, element)), x, top + y, across, down)
 
 
 def _as_in(cell: Element, markup: str) -> str:
@@ -84,7 +85,7 @@ def _span(element: Element, name: str) -> int:
     return max(int(span), 1) if span.isdecimal() else 1
 
 
-def _cell(cell: Cell) -> Value:
+def _cell(cell: GridCell) -> Value:
     element = cell.element
     side = style_of(element).get("text-align") or element.attr("align")
     if element.has_class("lx-number"):
@@ -95,16 +96,16 @@ def _cell(cell: Cell) -> Value:
     if (cell.across, cell.down) != (1, 1):
         options |= {"colspan": cell.across, "rowspan": cell.down}
     if side in ("right", "center"):
-        options["align"] = Code(side)
-    return Code(call("table.cell", content(cell.markup), **options).removeprefix("#"))
+        options["align"] = Expression(side)
+    return Expression(call("table.cell", content(cell.markup), **options).removeprefix("#"))
 
 
-def _longest_words(column: list[Cell]) -> list[tuple[str, Cell]]:
+def _longest_words(column: list[GridCell]) -> list[tuple[str, GridCell]]:
     words = {word: cell for cell in column[::-1] for word in _WORD.findall(cell.element.text)}
     return sorted(words.items(), key=lambda pair: -len(pair[0]) / pair[1].across)[:CANDIDATES]
 
 
-def _unbroken(page: Translation, column: list[Cell], words: list[tuple[str, Cell]]) -> Value:
+def _unbroken(page: Converter, column: list[GridCell], words: list[tuple[str, GridCell]]) -> Value:
     pieces = {_as_in(cell.element, verbatim(word)): cell.across for word, cell in words}
     for cell in column:
         for part in cell.element.select("math, code"):
@@ -115,7 +116,7 @@ def _unbroken(page: Translation, column: list[Cell], words: list[tuple[str, Cell
     return [[content(markup), across] for markup, across in pieces.items()]
 
 
-def _longest_cells(column: list[Cell]) -> Value:
+def _longest_cells(column: list[GridCell]) -> Value:
     by_length = sorted(column, key=lambda cell: -len(cell.element.text.strip()) / cell.across)
     unusual = [cell for cell in column if cell.element.select_one("math, code, img, svg, strong")]
     pieces = {c.markup: c.across for c in (*column[:1], *by_length[:CANDIDATES], *unusual)}

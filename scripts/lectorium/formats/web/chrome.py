@@ -1,29 +1,31 @@
 """What stands around a page's own content: its downloads, its versions, and any problems."""
 
 import platform
-import re
 from collections.abc import Sequence
 from html import escape
 
+from lectorium.core.locale import Locale
 from lectorium.core.problems import Problem, counted
 
 
 def with_chrome(
-    content: str, downloads: Sequence[tuple[str, str]], libraries: dict[str, str] | None
+    content: str,
+    downloads: Sequence[tuple[str, str]],
+    libraries: dict[str, str] | None,
+    locale: Locale,
 ) -> str:
     """Downloads are (label, address) pairs. A page that ran no code has no libraries."""
     if downloads:
         links = "".join(f'<a href="{escape(url)}">{escape(label)}</a>' for label, url in downloads)
-        title = re.search(r"</h1>", content)
-        at = title.end() if title else 0
-        bar = f'<nav class="lx-downloads" aria-label="Downloads">{links}</nav>'
-        content = content[:at] + bar + content[at:]
+        name = escape(locale.gettext("Downloads"))
+        bar = f'<nav class="lx-downloads" aria-label="{name}">{links}</nav>'
+        title, end, rest = content.partition("</h1>")
+        content = title + end + bar + rest if end else bar + content
     if libraries is not None:
         versions = {"Python": platform.python_version(), **libraries}
-        listed = escape(", ".join(f"{name} {version}" for name, version in versions.items()))
-        content += (
-            f'<p class="lx-versions">Every result on this page was computed with {listed}.</p>'
-        )
+        listed = ", ".join(f"{name} {version}" for name, version in versions.items())
+        note = locale.gettext("Every result on this page was computed with {names}.", names=listed)
+        content += f'<p class="lx-versions">{escape(note)}</p>'
     return content
 
 

@@ -4,14 +4,16 @@ import colorsys
 import re
 from functools import cache
 
-COLOUR = re.compile(r"(?<=[ \"])(fill|stroke): (#[0-9a-f]{6})")
+from turbohtml import Element
+
+COLOUR = re.compile(r"(?<![\w-])(fill|stroke): (#[0-9a-f]{6})")
 DARK_PAGE, BRIGHTEST = 0.14, 0.92  # the lightness that white and black turn into
 LEAST_LUMA = 0.52  # that a line needs to stand out on the dark page
 
 
-def adapt(svg: str) -> str:
-    # Only inside tags: a label may say anything.
-    return re.sub(r' style="[^"<>]*"(?=[^<>]*>)', lambda style: _adapt_style(style[0]), svg)
+def adapt(plot: Element) -> None:
+    for mark in plot.select("[style]"):
+        mark.attrs["style"] = _adapt_style(mark.attr("style"))
 
 
 @cache

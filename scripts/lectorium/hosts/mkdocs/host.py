@@ -2,14 +2,13 @@
 
 import json
 import logging
-import posixpath
 import re
 from copy import copy
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import jinja2
+import markdown
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel, set_exclusions
 from mkdocs.structure.nav import Navigation
@@ -18,13 +17,11 @@ from mkdocs.structure.toc import get_toc
 from mkdocs.utils import CountHandler
 
 from lectorium.cache.store import key_of
-from lectorium.compose.exercises import Exercises
-from lectorium.compose.finish import Converted, Place
-from lectorium.compose.glossary import TermLinks
+from lectorium.compose.document import Skeleton
+from lectorium.core.document import Place
 from lectorium.core.problems import CourseError
 from lectorium.hosts.mkdocs import notebook_frame, patches
 from lectorium.hosts.mkdocs.defaults import apply_defaults, is_self_contained
-from lectorium.hosts.mkdocs.extension import PageExtension
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
 from lectorium.hosts.mkdocs.sources import links_in, misnamed
@@ -51,8 +48,6 @@ class MkDocsHost:
             raise CourseError(refusals)
         apply_defaults(config, settings.text)
         self.is_self_contained = is_self_contained(config, settings.text)
-        self.extension = PageExtension()
-        config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
         self.search = patches.take_over_indexing(config)
 
         # MkDocs empties its folder before it builds, so it is given another until all is well.
@@ -90,8 +85,7 @@ class MkDocsHost:
         return f"\n{ours.parsed.skeleton}" if ours.parsed else ""
 
     def before_conversion(self, page: Page) -> str | None:
-        name, glossary = page.file.src_uri, self.settings.glossary
-        self.extension.exercises, self.extension.term_links = Exercises(), None
+        name = page.file.src_uri
         if (ours := self.ours.get(name)) is None:
             return None
         self.theirs[name] = page
@@ -99,9 +93,6 @@ class MkDocsHost:
         page.meta = ours.front_matter | dict(page.meta)
         if ours.finished:
             patches.skip_conversion(page)
-        elif self.site.glossary and name != glossary and page.meta.get("glossary", True):
-            address = posixpath.relpath(glossary, posixpath.dirname(name) or ".")
-            self.extension.term_links = TermLinks(self.site.glossary, quote(address))
         # A blog's post has read its source by itself.
         return self.skeleton(page) if hasattr(page, "excerpt") else None
 
@@ -111,8 +102,7 @@ class MkDocsHost:
             if self.others.is_listing(page):
                 page.meta = {"handout": False, "search": {"exclude": True}, **page.meta}
             title, headings = patches.heading_of(page), headings_of(page.toc)
-            answers = self.extension.exercises.numeric_answers
-            self.site.take_html(ours, Converted(page.content or "", title, headings, answers))
+            self.site.take_html(ours, Skeleton(page.content or "", title, headings))
             # Other plugins must see the results now. Alone, we go on while the pages run.
             if not self.is_self_contained:
                 self._fill(page)
@@ -128,7 +118,7 @@ class MkDocsHost:
         }
         for name, page in self.theirs.items():
             ours = self.ours[name]
-            ours.title = patches.heading_of(page) or str(page.title)
+            ours.title = str(page.title)
             ours.sections = tuple(str(section.title) for section in page.ancestors)[::-1]
             ours.meta, ours.is_home = dict(page.meta), page.is_homepage
         in_order = [ours for ours in (listed | self.ours).values() if ours]
@@ -154,7 +144,7 @@ class MkDocsHost:
         if self.search is None:
             return
         if ours:
-            prose.content = self.site.finish(ours)["search"]
+            prose.content = self.site.finish(ours).web.search
         if not (ours and self.is_self_contained and self.search.config.enabled):
             self.search.on_page_context({}, page=prose, **others)
             return
@@ -182,18 +172,18 @@ class MkDocsHost:
         self.build.close()
 
     def _fill(self, page: Page) -> None:
-        finished = self.site.finish(self.ours[page.file.src_uri])
-        page.content = finished["html"]
-        page.toc = get_toc(finished["headings"])  # type: ignore[arg-type]
-        patches.set_heading(page, finished["title"])
+        web = self.site.finish(self.ours[page.file.src_uri]).web
+        page.content = web.html
+        page.toc = get_toc(web.headings)  # type: ignore[arg-type]
+        patches.set_heading(page, web.title)
 
     # What the pipeline calls
 
-    def slugify(self, heading: str) -> str:
-        toc = self.config.mdx_configs["toc"]
-        return str(toc["slugify"](heading, toc.get("separator", "-")))
+    def convert(self, text: str) -> str:
+        extensions, options = self.config.markdown_extensions, self.config.mdx_configs
+        return markdown.markdown(text, extensions=extensions, extension_configs=options)
 
-    def notebook_layout(self, code_cells: list[bool]) -> str:
+    def notebook_layout(self, code_cells: list[bool]) -> list[str]:
         return notebook_frame.layout(code_cells)
 
     def use_idle_time(self) -> None:

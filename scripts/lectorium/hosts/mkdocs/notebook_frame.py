@@ -6,15 +6,14 @@ its scripts from other hosts out of the site, and lets a prose edit reuse the la
 
 import json
 import logging
-import re
 import tempfile
 from pathlib import Path
 
 SLOT = "lectorium-slot"
 
 
-def layout(code_cells: list[bool]) -> str:
-    """The HTML of a notebook with these cells, true for code, and a SLOT in each."""
+def layout(code_cells: list[bool]) -> list[str]:
+    """The HTML before each of these cells, true for code, and after the last."""
     import turbohtml
     from mkdocs_jupyter.convert import nb2html
 
@@ -37,9 +36,12 @@ def layout(code_cells: list[bool]) -> str:
         html = nb2html(str(file), no_input=True)
     wrapper = turbohtml.parse(html).select_one(".jupyter-wrapper")
     assert wrapper is not None
-    return re.sub(r' (?:tabindex|id)="[^"]*"|<!--.*?-->|\n', "", wrapper.serialize())
-
-
-def framed(layout_html: str, cells: list[str]) -> str:
-    around = layout_html.split(f"<div>{SLOT}</div>")
-    return "".join(before + cell for before, cell in zip(around, [*cells, ""], strict=True))
+    for element in wrapper.iter_elements(include_self=True):
+        element.attrs.pop("tabindex", None)
+        element.attrs.pop("id", None)
+    for node in list(wrapper.descendants):
+        if isinstance(node, turbohtml.Comment) or (
+            isinstance(node, turbohtml.Text) and node.data.isspace()
+        ):
+            node.extract()
+    return wrapper.html.split(slot)

@@ -1,4 +1,4 @@
-"""One page on its way from HTML to Typst: the walk over its elements, and what it gathers."""
+"""The walk over a document's tree that turns it into Typst markup, and what the walk gathers."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from turbohtml import Element, Node, Text
 
+from lectorium.core.document import Document
+from lectorium.core.edition import Edition
+from lectorium.core.nodes import line_of_node, of_kind
 from lectorium.core.problems import Problem, line_of
 from lectorium.formats.pdf.fonts import unprintable
 from lectorium.formats.pdf.markup import call, verbatim
-from lectorium.formats.pdf.plan import Edition, Read, Sheet
 
-Rule = Callable[["Translation", Element], str]
+Rule = Callable[["Converter", Element], str]
 LEAVE_OUT = 'put it in an element with class="no-print", or say `handout: false` in front matter.'
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 
@@ -24,7 +26,7 @@ class Picture:
 
 
 @dataclass
-class Chapter:
+class TypstPage:
     """A page in Typst markup, from which its handout, its key and the book are all set."""
 
     title: str = ""
@@ -36,17 +38,14 @@ class Chapter:
     problems: list[Problem] = field(default_factory=list)
 
 
-class Translation:
-    """Rules are found by an element's class (".name") or else by its tag."""
+class Converter:
+    """Rules are found by a node's kind ("[name]"), else by a class (".name"), else by its tag."""
 
-    def __init__(
-        self, root: Element, sheet: Sheet, edition: Edition, read: Read, rules: Mapping[str, Rule]
-    ) -> None:
-        self.root = root
-        self.sheet = sheet
+    def __init__(self, document: Document, edition: Edition, rules: Mapping[str, Rule]) -> None:
+        self.root = document.tree(edition.locale)
+        self.document = document
         self.edition = edition
-        self.read = read
-        self.chapter = Chapter()
+        self.result = TypstPage()
         self.notes: dict[str, str] = {}  # the labels of footnotes that can be referred to again
         self.solved: list[tuple[Element, str]] = []  # exercises with solutions, and their markup
         self.marks: list[str] = []  # each quiz question's right answer, in short
@@ -69,8 +68,10 @@ class Translation:
             return before + verbatim(text.strip(" ")) + after
         if not isinstance(node, Element) or node.attr("hidden") is not None:
             return ""
-        names = [f".{name}" for name in (node.attr("class") or "").split()]
-        for name in (*sorted(names, key=lambda name: name != ".no-print"), node.tag):
+        classes = [f".{name}" for name in (node.attr("class") or "").split()]
+        if ".no-print" in classes:
+            return self.anchor(node)
+        for name in (f"[{node.attr('lx-kind')}]", *classes, node.tag):
             if rule := self._rules.get(name):
                 return self.anchor(node) + rule(self, node)
         self.report(node, f"<{node.tag}> cannot be printed", f"Replace it, {LEAVE_OUT}")
@@ -82,7 +83,7 @@ class Translation:
         if not name or name in self._ids:
             return ""
         self._ids.add(name)
-        return call("anchor", f"{self.sheet.url}#{name}")
+        return call("anchor", f"{self.document.place.file}#{name}")
 
     def exhibit(self, element: Element, markup: str) -> str:
         """Keeps a figure or an equation for a key whose exercises may refer to it."""
@@ -92,7 +93,7 @@ class Translation:
 
     def new_label(self) -> str:
         self._serial += 1
-        return f"{self.sheet.url} {self._serial}"
+        return f"{self.document.place.file} {self._serial}"
 
     @contextmanager
     def apart(self) -> Iterator[None]:
@@ -108,29 +109,21 @@ class Translation:
         return text
 
     def report(self, where: Node, cause: str, advice: str, *fragments: str) -> None:
-        self.chapter.problems.append(self.problem(where, cause, advice, *fragments))
+        self.result.problems.append(self.problem(where, cause, advice, *fragments))
 
     def problem(self, where: Node, cause: str, advice: str, *fragments: str) -> Problem:
         """A problem at the line of the cell that made the node, or else of the node's source."""
-        if cell := where.closest(".lx-cell[data-line]"):
-            line = int(cell.attr("data-line") or 1)
-        else:
+        line = line_of_node(where)
+        if not where.closest(of_kind("cell", "formula")):
             tag = f"<{where.tag}" if isinstance(where, Element) else ""
-            formula = where.closest("math")
-            tex = (formula.attr("data-tex") or "").strip() if formula else ""
-            words = where.text.strip().partition("\n")[0][:30]
-            line = line_of(self.sheet.source, *fragments, tex.partition("\n")[0], tag, words)
-        return Problem(self.sheet.path, line, cause, advice)
+            line = line_of(self.edition.source_of(self.document), *fragments, tag, start=line)
+        return Problem(self.document.path, line, cause, advice)
 
 
 def missing_character(char: str) -> tuple[str, str]:
     """The cause and the advice."""
     cause = f"no font for printing has the character {char!r} (U+{ord(char):04X})"
     return cause, f"Use another character, {LEAVE_OUT}"
-
-
-def elements(parent: Element) -> list[Element]:
-    return [child for child in parent.children if isinstance(child, Element)]
 
 
 def style_of(element: Element) -> dict[str, str]:

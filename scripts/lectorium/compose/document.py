@@ -1,0 +1,111 @@
+"""Makes a page's document from its converted skeleton and its results."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from turbohtml import Element, Text
+
+from lectorium.compose.audit import audit
+from lectorium.compose.blocks import mark_tables, mark_tabs
+from lectorium.compose.cells import Cells
+from lectorium.compose.exercises import decode_questions, number_exercises
+from lectorium.compose.glossary import Glossary, link_terms
+from lectorium.compose.inline import Inlines
+from lectorium.compose.links import anchors_in, images_without_text, mark_links
+from lectorium.compose.positions import mark_blocks
+from lectorium.core.document import Document, Heading, Place
+from lectorium.core.nodes import elements, mark, of_kind, parse
+from lectorium.core.page import CELL_END, CELL_START, NotebookCell, Page, index_of
+from lectorium.core.problems import Problem
+from lectorium.core.program import Results
+
+
+class Skeleton(NamedTuple):
+    """A page's skeleton after the host has converted its Markdown. It still has its tokens."""
+
+    html: str
+    title: str | None
+    headings: list[Heading]
+
+
+def compose(
+    results: Results, skeleton: Skeleton, place: Place, glossary: Glossary | None
+) -> tuple[Document, list[Problem], list[Problem]]:
+    """The document, the problems that stop a build, and those that fail only `check`."""
+    page, inlines = results.page, Inlines(results)
+    cells = Cells(inlines, place)
+    # First what needs the prose as it was written, while each result is still one token.
+    root = parse(skeleton.html.replace(CELL_START, "<lx-cell>").replace(CELL_END, "</lx-cell>"))
+    problems = [*page.problems, *results.problems(), *audit(page, root, inlines.numbers)]
+    mark_blocks(root, page)
+    _mark_cells(root)
+    mark_tabs(root)
+    mark_tables(root, inlines.piece_of)
+    number_exercises(root)
+    problems += decode_questions(root, page, inlines.piece_of)
+    if glossary:
+        link_terms(root, glossary, place)
+    inlines.fill(root)
+    for start in root.select(f"p:has(> {of_kind('notebook-cell')}:only-child)"):
+        start.unwrap()
+    cells.fill(root)
+    links, link_problems = mark_links(root, page, place)
+
+    # A notebook's first heading is not the first thing on its page, where the host looks for it.
+    first = next((heading["name"] for heading in skeleton.headings if heading["level"] == 1), None)
+    title = first if page.is_notebook else skeleton.title
+    trace = results.run["trace"]
+    document = Document(
+        path=page.path,
+        place=place,
+        front_matter=page.front_matter,
+        html=root.inner_html,
+        title=title and inlines.html(title),
+        headings=_filled(skeleton.headings, inlines),
+        states=cells.states,
+        downloads=cells.downloads,
+        cells=cells.code(),
+        files_read=sorted({*trace["modules"], *trace["reads"]} - set(trace["created"])),
+        libraries=results.run["libraries"] if page.cells else None,
+        anchors=anchors_in(root),
+        links=links,
+        has_solutions=root.select_one(of_kind("solution", "question")) is not None,
+    )
+    problems += [*inlines.problems, *cells.problems, *link_problems]
+    lints = [*page.lints, *cells.lints, *images_without_text(root, page)]
+    return document, [_with_context(page, one) for one in problems], lints
+
+
+def _mark_cells(root: Element) -> None:
+    """Makes a block of each cell, whose token and caption Markdown took for a paragraph."""
+    for cell in root.select("lx-cell"):
+        first, around = cell[0], cell.parent
+        assert isinstance(first, Text) and isinstance(around, Element)
+        token, first.data = first.data[0], first.data[1:]
+        cell.tag = "div"
+        mark(cell.add_class("lx-cell"), "cell", part=index_of(token))
+        if around.tag == "p":
+            cell.attrs["lx-id"] = (around.attr("lx-id") or "").replace("paragraph", "cell")
+            if elements(around) == [cell] and around.text.strip() == cell.text.strip():
+                around.unwrap()
+            else:  # a block inside a paragraph would be moved when the tree is read again
+                around.tag = "div"
+
+
+def _filled(headings: list[Heading], inlines: Inlines) -> list[Heading]:
+    return [
+        {**one, "name": inlines.html(one["name"]), "children": _filled(one["children"], inlines)}
+        for one in headings
+    ]
+
+
+def _with_context(page: Page, problem: Problem) -> Problem:
+    notes = []
+    parts = page.parts if page.is_notebook else []
+    starts = [part for part in parts if isinstance(part, NotebookCell) and part.number]
+    above = [start for start in starts if start.line <= problem.line]
+    if above and problem.path == page.path and starts[0].line < starts[-1].line:
+        notes.append(f"This is in cell {above[-1].number} of the notebook.")
+    if not page.runnable and problem == page.problems[0]:
+        notes.append("The page's cells will run once it can be read.")
+    return replace(problem, advice=" ".join([problem.advice, *notes]))

@@ -1,0 +1,21 @@
+"""How a language writes the builder's own words, and numbers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lectorium.core.numbers import ENGLISH, Marks, Scalar, scalar_text
+
+
+@dataclass(frozen=True)
+class Locale:
+    language: str = "en"
+    marks: Marks = ENGLISH
+    messages: Mapping[str, str] = field(default_factory=dict)  # by their English text
+
+    def gettext(self, message: str, /, **fields: str | Scalar) -> str:
+        """The message in this language, with each `{field}` filled in."""
+        texts = {k: v if isinstance(v, str) else self.text(v) for k, v in fields.items()}
+        return self.messages.get(message, message).format_map(texts)
+
+    def text(self, scalar: Scalar) -> str:
+        return scalar_text(scalar, self.marks)

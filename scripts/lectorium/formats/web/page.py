@@ -1,0 +1,87 @@
+"""A document as the content of a web page. The host puts its theme around it."""
+
+import json
+from collections.abc import Callable
+from copy import deepcopy
+from html import escape
+from typing import NamedTuple
+
+from turbohtml import Element, Text
+
+from lectorium.core.document import Document, Heading
+from lectorium.core.locale import Locale
+from lectorium.core.nodes import has, localise, of_kind, parse, plain_text
+from lectorium.formats.web.controls import add_explorer_controls, add_question_controls
+from lectorium.formats.web.screen import fit_to_screen
+
+# Given which cells of a notebook are code, returns the HTML before each cell and after the last.
+NotebookFrame = Callable[[list[bool]], list[str]]
+NOT_SEARCHED = "pre, [lx-only], " + of_kind("equation", "solution", "question")
+
+
+class WebPage(NamedTuple):
+    html: str
+    title: str | None  # escaped text, as the headings' names are
+    headings: list[Heading]
+    search: str  # the HTML of its headings, prose and captions
+    files: dict[str, str]  # explorers' states, by path in the site
+
+
+def web_page(document: Document, locale: Locale, frame: NotebookFrame) -> WebPage:
+    root, place, files = document.tree(locale, on_screen=True), document.place, {}
+    search = _searchable(deepcopy(root))
+    for explorer in root.select(of_kind("explorer")):
+        name = explorer.attr("id") or ""
+        states = [
+            _html(fit_to_screen(localise(parse(state), locale))) for state in document.states[name]
+        ]
+        files[path := place.beside(f"{name}.json")] = json.dumps(states, ensure_ascii=False)
+        add_explorer_controls(explorer, place.address_of(path), locale)
+    for question in root.select(f"{of_kind('question')}[lx-answer]"):
+        add_question_controls(question, locale)
+    for cell in root.select(of_kind("cell")):
+        cell.attrs["data-line"] = cell.attr("lx-line")
+    fit_to_screen(root)
+    title = document.title and escape(plain_text(document.title, locale))
+    return WebPage(_framed(root, frame), title, _named(document.headings, locale), search, files)
+
+
+def _html(root: Element) -> str:
+    """Without the facts, which only the builder reads."""
+    for node in root.select("[lx-kind], [lx-only], [lx-attributes]"):
+        for name in [name for name in node.attrs if name.startswith("lx-")]:
+            del node.attrs[name]
+    return root.inner_html
+
+
+def _framed(root: Element, frame: NotebookFrame) -> str:
+    starts = root.select(of_kind("notebook-cell"))
+    if not starts or any(start.parent != root for start in starts):  # inside an unclosed tag
+        return _html(root.remove(of_kind("notebook-cell")))
+    around = frame([has(start, "code") for start in starts])
+    html = around.pop()
+    for start in reversed(starts):
+        html = around.pop() + _html(Element("div", None, list(start.next_siblings))) + html
+        start.extract()
+    return _html(root) + html
+
+
+def _searchable(root: Element) -> str:
+    for cell in root.select(of_kind("cell")):
+        caption = cell.select_one(f"figcaption, {of_kind('download')}")
+        words = caption.remove(".lx-label, a[download]").children if caption else []
+        cell.replace_with(Element("p", None, list(words)))
+    for formula in root.remove(NOT_SEARCHED).select("math"):
+        formula.replace_with(Text(formula.text))
+    return _html(root)
+
+
+def _named(headings: list[Heading], locale: Locale) -> list[Heading]:
+    return [
+        {
+            **heading,
+            "name": escape(plain_text(heading["name"], locale)),
+            "children": _named(heading["children"], locale),
+        }
+        for heading in headings
+    ]
