@@ -1,11 +1,10 @@
-"""What stands around a page's own content: its downloads, its versions, and any problems."""
+"""What stands around a page's own content: its downloads and its libraries' versions."""
 
 import platform
 from collections.abc import Sequence
 from html import escape
 
 from lectorium.core.locale import Locale
-from lectorium.core.problems import Problem, counted
 
 
 def with_chrome(
@@ -27,17 +26,3 @@ def with_chrome(
         note = locale.gettext("Every result on this page was computed with {names}.", names=listed)
         content += f'<p class="lx-versions">{escape(note)}</p>'
     return content
-
-
-def problems_html(problems: Sequence[Problem]) -> str:
-    """The preview's panel. It brings its own style, for when no page could be built at all."""
-    if not problems:
-        return ""
-    count = counted(len(problems), "problem")
-    text = escape("\n\n".join(map(str, problems)))
-    return (
-        '<details id="lx-problems" role="alert" open style="position:fixed;inset:auto 0 0;'
-        "z-index:9;max-height:40vh;overflow:auto;padding:10px 16px;background:#3b0d0d;color:#fff;"
-        f'font:14px/1.45 ui-monospace,monospace"><summary>{count}: a build would stop</summary>'
-        f'<pre style="white-space:pre-wrap;font:inherit">{text}</pre></details>'
-    )
