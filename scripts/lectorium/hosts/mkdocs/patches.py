@@ -1,5 +1,8 @@
 """Every place where we reach past MkDocs's plugin interface.
 
+The shortcuts are here for the build after a prose edit, which on 120 pages takes longer by about a
+tenth without `skip_conversion`, by a seventh without `share_environment`, and by three quarters
+without `CachedTemplates`. The rest is needed for what the site shows.
 tests/builder/test_patches.py fails when the library changes under one of them.
 """
 
