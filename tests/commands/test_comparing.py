@@ -1,11 +1,13 @@
 """Properties of the comparison, on results that no build had to make."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lectorium.compare.changes import NOTHING, page_changes
 from lectorium.compare.details import cell_details
 from lectorium.compare.text_report import change_text
+from lectorium.core.numbers import number, number_text
 
 WORDS = st.sampled_from(["a", "b", "c"])
 
@@ -76,6 +78,20 @@ def test_both_tables_can_be_read_back_from_their_comparison(old, new):
                 [name for name, _ in table["head"][0]],
                 *table["rows"],
             ]
+
+
+@pytest.mark.parametrize(
+    ("value", "spec", "is_change"),
+    [(0.5, ".4f", False), (0.5 + 1e-12, ".1f", False), (0.5004, ".4f", True), (0.5, ".0%", True)],
+)
+def test_a_cell_whose_precision_alone_moved_has_not_changed(value, spec, is_change):
+    def table(value, spec):
+        cell = number(value, spec)
+        shown = {"head": [[("a", 1)]], "rows": [[number_text(cell)]], "numbers": [[cell]]}
+        output = {"kind": "table", "row_headers": 0, "note": "", **shown}
+        return [result("cell", "frame", outputs=[output])]
+
+    assert bool(page_changes(table(0.5, ".2f"), table(value, spec))) == is_change
 
 
 def test_a_rewritten_cell_is_changed_and_its_new_neighbour_is_added():

@@ -1,7 +1,10 @@
+import base64
 import re
 import shutil
+from xml.etree.ElementTree import fromstring
 
 import pytest
+import turbohtml
 from markdown_it import MarkdownIt
 
 from tests.commands.tools import commit, environment, git, libraries_of
@@ -62,6 +65,32 @@ def test_a_changed_price_shows_in_its_sentence_table_figure_and_claim(course):
     assert "index.md:18: Claim broken\n    A total of [900 -> 1200] is cheap." in output
     assert "<del>600</del> <ins>900</ins>" in report(course, "html")
     assert len(set(re.findall(r'<img src="(data:[^"]+)"', report(course, "html")))) == 2
+
+
+def test_the_report_has_every_state_typeset_formulas_and_only_real_changes(course):
+    rates = "import pandas as pd\npd.DataFrame({'Rate': [0.5, 0.25, 100 / prices()[2] ** 2]})"
+    dots = "import matplotlib.pyplot as plt\nplt.scatter([1, 2, 3], prices())\nplt.ylim(0, 1000);"
+    course.page(
+        SET_UP
+        + "At \\$5 or \\$6, $\\sum p_i = {{ total }}$ and $x^2$ stays.\n\n"
+        + cell(rates)
+        + cell(dots, 'alt="Dots"')
+        + cell("def f(n):\n    return f'It is {n * total}.'\nf(n=0)", 'explore="n=range(6)"')
+    ).options(typed_numbers="off")
+    save(course)
+    raise_a_price(course)
+    output = diff(course)
+    assert "$\\sum p_i = [900 -> 1200]$ and $x^2$ stays." in output
+    assert output.count("/ Rate: [") == 1
+    page = turbohtml.parse(report(course, "html"))
+    assert [fold.text for fold in page.select("summary")] == [f"With n = {n}" for n in range(1, 6)]
+    assert [side.tag for side in page.select(":is(del, ins):has(math)")] == ["del", "ins"]
+    assert len(page.select("math")) == 3
+    for image in page.select("img"):
+        drawing = fromstring(base64.b64decode(image.attr("src").partition(",")[2]))
+        shapes = [node for node in drawing.iter() if node.tag.endswith(("}use", "}text"))]
+        assert sum("opacity: 0.3" not in node.get("style") for node in shapes) == 1
+    assert len(page.select("img")) == 2
 
 
 def test_a_change_of_prose_changes_no_result(course):

@@ -118,7 +118,8 @@ def _status(
             return None
         return "broken" if is_false else "repaired"
     if before and after:
-        return None if _in_order(before) == _in_order(after) else "changed"
+        was, now = before["shown"] or NOTHING, after["shown"] or NOTHING
+        return "changed" if was["text"] != now["text"] or cell_details(was, now) else None
     only, others = (after, old) if after else (before, new)
     assert only
     # To mention a value once more, or once less, is a change of prose.
@@ -128,11 +129,6 @@ def _status(
     if is_mention or (only["kind"] == "cell" and only["shown"] == NOTHING):
         return None
     return "added" if after else "removed"
-
-
-def _in_order(result: Result) -> object:
-    """What it shows, with the order of an explorer's states, since the first is the default."""
-    return result["shown"], list((result["shown"] or NOTHING)["states"])
 
 
 def _text(result: Result) -> str:

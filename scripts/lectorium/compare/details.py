@@ -9,10 +9,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from lectorium.compare.matching import aligned
+from lectorium.compare.sentences import as_formula
 from lectorium.compare.snapshot import Shown, ShownOutput, ShownTable
+from lectorium.core.numbers import Number, number_text
 from lectorium.core.results import Blob, Plot
 
-STATES_SHOWN = 3  # of an explorer; the others are counted
+PRECISION = re.compile(r"\.\d+")  # in a number's format
 LONGEST_TEXT_FILE = 200_000  # bytes of a download that are compared line by line
 
 
@@ -43,20 +45,30 @@ class Figures(NamedTuple):
     labels: list[Edit]  # the words and numbers in it that changed
 
 
-Detail = str | Sentence | Lines | Grid | Figures
+class State(NamedTuple):
+    """One of an explorer's."""
+
+    name: str
+    details: "list[Detail]"
+
+
+Detail = str | Sentence | Lines | Grid | Figures | State
 
 
 def cell_details(old: Shown, new: Shown) -> list[Detail]:
+    """Empty if readers see no difference."""
     details = list(_output_details(old["outputs"], new["outputs"]))
     before, after = old["states"], new["states"]
     if before and after and (first := next(iter(before))) != next(iter(after)):
         details.append(Sentence([Edit(*["The default is "] * 2), Edit(first, next(iter(after)))]))
     names = list(after | before)
-    changed = [name for name in names if before.get(name) != after.get(name)]
-    if changed:
-        details.append(f"{len(changed)} of the explorer's {len(names)} states:")
-    for name in changed[:STATES_SHOWN]:
-        details += [f"With {name}:", *_output_details(before.get(name, []), after.get(name, []))]
+    states = (
+        State(name, list(_output_details(before.get(name, []), after.get(name, []))))
+        for name in names
+        if before.get(name) != after.get(name)
+    )
+    if changed := [state for state in states if state.details]:
+        details += [f"{len(changed)} of the explorer's {len(names)} states:", *changed]
     return details
 
 
@@ -78,7 +90,9 @@ def _difference(old: ShownOutput | None, new: ShownOutput | None) -> Iterator[De
     pictures = [side if side and side["kind"] == "picture" else None for side in sides]
     downloads = [side if side and side["kind"] == "download" else None for side in sides]
     if any(tables):
-        yield _grid(*tables)
+        grid = _grid(*tables)
+        if any(cell.old != cell.new for row in [grid.head, *grid.rows] for cell in row):
+            yield grid
         notes = Edit(*((table and table["note"]) or None for table in tables))
         if notes.old != notes.new:
             yield Sentence([notes])
@@ -88,6 +102,9 @@ def _difference(old: ShownOutput | None, new: ShownOutput | None) -> Iterator[De
         yield Figures(pictures[0], pictures[1], [])
     elif any(downloads):
         yield from _download_details(*downloads)
+    elif any(side and side["kind"] == "latex" for side in sides):
+        texts = (side and as_formula(str(side.get("text")).strip("$ \n")) for side in sides)
+        yield Sentence([Edit(*texts)])
     else:
         yield _lines(*(str(side.get("text")) if side else "" for side in sides))
 
@@ -138,12 +155,32 @@ def _grid(old: ShownTable | None, new: ShownTable | None) -> Grid:
     for at_old, at_new in aligned(*keys):
         before = [] if at_old is None else old_rows[at_old]
         after = [] if at_new is None else new_rows[at_new]
-        grid.rows.append([Edit(_at(before, i), _at(after, j)) for i, j in columns])
+        cells = [Edit(_at(before, i), _at(after, j)) for i, j in columns]
+        for at, (i, j) in enumerate(columns):
+            if _only_precision_moved(_number(old, at_old, i), _number(new, at_new, j)):
+                cells[at] = Edit(cells[at].new, cells[at].new)
+        grid.rows.append(cells)
         name = _at(names[1], at_new) or ""
         is_label = bool(new and new["row_headers"]) or any(map(str.isalpha, name))
         is_telling = name and are_named and len(columns) > 1 and is_label
         grid.row_names.append(name if is_telling else f"Row {(at_new or 0) + 1}")
     return grid
+
+
+def _number(table: ShownTable | None, row: int | None, column: int | None) -> Number | None:
+    numbers = table.get("numbers") if table else None
+    return None if not numbers or row is None or column is None else numbers[row][column]
+
+
+def _only_precision_moved(old: Number | None, new: Number | None) -> bool:
+    """Whether the two read the same in either's format, and the formats differ only in digits."""
+    if not (old and new):
+        return False
+    forms = [n | {"value": 0, "format": PRECISION.sub("", n["format"])} for n in (old, new)]
+    return forms[0] == forms[1] and all(
+        number_text({**one, "value": other["value"]}) == number_text(one)
+        for one, other in ((old, new), (new, old))
+    )
 
 
 def _column_names(table: ShownTable | None) -> list[str]:

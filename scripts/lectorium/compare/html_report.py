@@ -3,15 +3,21 @@
 import base64
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
 
+from math_core import LatexError, LatexToMathML
+
 from lectorium.compare.changes import Change, Comparison
-from lectorium.compare.details import Detail, Edit, Figures, Grid, Lines, Sentence
+from lectorium.compare.details import Detail, Edit, Figures, Grid, Lines, Sentence, State
+from lectorium.compare.drawings import with_changes_marked
+from lectorium.compare.sentences import FORMULA_END, FORMULA_START
 from lectorium.compare.text_report import appendices, headline
 from lectorium.core.results import Blob, Plot
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+FORMULA = re.compile(f"{FORMULA_START}([^{FORMULA_START}]*?){FORMULA_END}")
 
 
 def html(comparison: Comparison) -> str:
@@ -59,7 +65,10 @@ def _change(change: Change) -> str:
 def _detail(detail: Detail) -> str:
     match detail:
         case Sentence(pieces):
-            return f"<p>{''.join(map(_edit, pieces))}</p>"
+            return f"<p>{''.join(_edit(piece, _typeset) for piece in _whole_formulas(pieces))}</p>"
+        case State(name, details):
+            inside = "".join(map(_detail, details))
+            return f"<details open><summary>With {escape(name)}</summary>{inside}</details>"
         case Lines(lines):
             edits = (
                 Edit(None if line[0] == "+" else line, None if line[0] == "-" else line)
@@ -77,7 +86,7 @@ def _detail(detail: Detail) -> str:
             table = f"<table><thead><tr>{names}</tr></thead><tbody>{body}</tbody></table>"
             return f'<div class="table" tabindex="0">{table}</div>'
         case Figures(old, new):
-            return f'<div class="figures">{_figure(old, "Before")}{_figure(new, "After")}</div>'
+            return _figures(old, new)
     return f'<p class="quiet">{escape(detail)}</p>'
 
 
@@ -87,20 +96,70 @@ def _aligned(rows: list[list[Edit]], column: int) -> str:
     return ' class="number"' if has_numbers else ""
 
 
-def _edit(edit: Edit) -> str:
+def _edit(edit: Edit, as_html: Callable[[str], str] = escape) -> str:
     if edit.old == edit.new:
-        return escape(edit.new or "")
+        return as_html(edit.new or "")
     sides = zip(("del", "ins"), edit, strict=True)
-    return " ".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in sides if text is not None)
+    return " ".join(f"<{tag}>{as_html(text)}</{tag}>" for tag, text in sides if text is not None)
 
 
-def _figure(figure: Plot | Blob | None, side: str) -> str:
-    if figure is None:
-        return ""
+def _whole_formulas(pieces: list[Edit]) -> Iterator[Edit]:
+    """The pieces, with each formula as one of them, even if values stand inside it."""
+    formula: list[Edit] = []
+    for piece in pieces:
+        is_prose = piece.old == piece.new
+        texts = re.split(f"(?={FORMULA_START})|(?<={FORMULA_END})", piece.new or "")
+        for part in [Edit(text, text) for text in texts] if is_prose else [piece]:
+            if is_prose and (part.new or "").startswith(FORMULA_START):
+                yield from formula
+                formula = []
+            elif not formula:
+                yield part
+                continue
+            formula.append(part)
+            if (part.new or "").endswith(FORMULA_END):
+                yield Edit(*("".join(filter(None, side)) for side in zip(*formula, strict=True)))
+                formula = []
+    yield from formula
+
+
+def _typeset(text: str) -> str:
+    def formula(tex: str) -> str:
+        try:
+            # A bare % can only come from a value.
+            return LatexToMathML().convert_with_local_state(
+                re.sub(r"(?<!\\)%", r"\\%", tex), displaystyle=False
+            )
+        except LatexError:
+            return f"<code>{escape(tex)}</code>"
+
+    parts = enumerate(FORMULA.split(text))
+    return "".join(formula(part) if at % 2 else escape(part) for at, part in parts)
+
+
+def _figures(old: Plot | Blob | None, new: Plot | Blob | None) -> str:
+    note = overlay = ""
+    if old and new and old["kind"] == "plot" and new["kind"] == "plot":
+        marked = with_changes_marked(old["svg"], new["svg"])
+        if marked != (old["svg"], new["svg"]):
+            old, new = {**old, "svg": marked[0]}, {**new, "svg": marked[1]}
+            note = '<p class="quiet">What did not change is faded.</p>'
+    elif old and new:
+        images = _image(old, "before") + _image(new, "after")
+        caption = "<figcaption>Where they differ</figcaption>"
+        overlay = f'<figure>{caption}<div class="overlay">{images}</div></figure>'
+    sides = "".join(
+        f"<figure><figcaption>{side}</figcaption>{_image(figure, side.lower())}</figure>"
+        for side, figure in (("Before", old), ("After", new))
+        if figure
+    )
+    return f'<div class="figures">{sides}{overlay}</div>{note}'
+
+
+def _image(figure: Plot | Blob, side: str) -> str:
     # As an image, a drawing keeps its ids to itself and can run no script.
     if figure["kind"] == "plot":
         source = f"image/svg+xml;base64,{base64.b64encode(figure['svg'].encode()).decode()}"
     else:
         source = f"{figure['name']};base64,{figure['base64']}"
-    image = f'<img src="data:{escape(source)}" alt="The figure {side.lower()} the change">'
-    return f"<figure><figcaption>{side}</figcaption>{image}</figure>"
+    return f'<img src="data:{escape(source)}" alt="The figure {side} the change">'

@@ -12,6 +12,11 @@ from lectorium.core.page import TOKEN, Cell, Claim, Formula, Literal, Page, Valu
 
 SENTENCE_END = re.compile(r"(?<=[.!?]) (?![a-zа-яіїєґ\d])")
 BLOCKS = f"figcaption, {of_kind('paragraph', 'section', 'title', 'answer', 'download')}"
+FORMULA_START, FORMULA_END = "\x02", "\x03"  # around LaTeX, since a $ may be money
+
+
+def as_formula(tex: str) -> str:
+    return f"{FORMULA_START}{' '.join(tex.split())}{FORMULA_END}"
 
 
 class Wording:
@@ -58,7 +63,7 @@ class Wording:
                 case Value(constant=constant):
                     return token[0] if constant is None else constant
                 case Formula(tex=tex):
-                    return f"${' '.join(self._expanded(tex).split())}$"
+                    return as_formula(self._expanded(tex))
                 case Literal(text=literal):
                     return literal
             return ""

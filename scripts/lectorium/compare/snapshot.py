@@ -2,11 +2,11 @@
 
 import re
 from itertools import product
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from lectorium.compare.sentences import Wording
 from lectorium.core.document import Document
-from lectorium.core.numbers import scalar_text
+from lectorium.core.numbers import Number, scalar_text
 from lectorium.core.page import Cell, Claim, Value
 from lectorium.core.program import Results, program_of
 from lectorium.core.results import Blob, Output, Plot, Table, Text
@@ -20,6 +20,7 @@ class ShownTable(TypedDict):
     kind: Literal["table"]
     head: list[list[tuple[str, int]]]
     rows: list[list[str]]
+    numbers: NotRequired[list[list[Number | None]]]  # what stands behind those texts
     row_headers: int
     note: str
 
@@ -102,6 +103,10 @@ def _as_shown(outputs: list[Output]) -> list[ShownOutput]:
                 "kind": "table",
                 "head": [[(scalar_text(cell), n) for cell, n in row] for row in output["head"]],
                 "rows": [list(map(scalar_text, row)) for row in output["rows"]],
+                "numbers": [
+                    [cell if cell["kind"] == "number" else None for cell in row]
+                    for row in output["rows"]
+                ],
                 "row_headers": output["row_headers"],
                 "note": _note(output),
             }

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from textwrap import indent, wrap
 
 from lectorium.compare.changes import Change, Comparison
-from lectorium.compare.details import Detail, Edit, Figures, Grid, Lines, Sentence
+from lectorium.compare.details import Detail, Edit, Figures, Grid, Lines, Sentence, State
+from lectorium.compare.sentences import FORMULA_END, FORMULA_START
 from lectorium.core.problems import counted
 
 WIDTH = 92
@@ -98,7 +99,10 @@ def change_text(change: Change) -> str:
 def _lines(detail: Detail) -> list[str]:
     match detail:
         case Sentence(pieces):
-            return _wrapped("".join(map(_edit, pieces))).splitlines()
+            text = re.sub(f"[{FORMULA_START}{FORMULA_END}]", "$", "".join(map(_edit, pieces)))
+            return _wrapped(text).splitlines()
+        case State(name, details):
+            return [f"With {name}:", *(line for inner in details for line in _lines(inner))]
         case Lines(lines):
             return lines
         case Grid():
