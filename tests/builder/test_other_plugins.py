@@ -125,7 +125,14 @@ def test_a_near_miss_of_an_option_is_an_error(course, program, settings, words):
 def test_the_navigation_leads_only_to_what_exists(course):
     good = ["index.md", "Book: book.pdf", "Top: quiz/#top", "Mail: mailto:a@example.org"]
     nav = [*good, "Site: https://example.org", "Quiz:quiz.md", "Gone: gone.pdf"]
-    course.write("mkdocs.yml", CONFIG + "nav:\n" + "".join(f"- {line}\n" for line in nav))
+    course.page("# Aside", "aside.md")
+    course.write(
+        "mkdocs.yml",
+        CONFIG + "nav:\n" + "".join(f"- {line}\n" for line in nav) + "not_in_nav: aside.md",
+    )
     said = course.page("# Home").page("# Quiz", "quiz.md").problems("--html-only")
     assert set(re.findall(r"mkdocs.yml:(\d+): broken link", said)) == {"9", "10"}
+    assert "docs/quiz.md:1: warning: this page is not in the navigation" in said
+    assert "under `nav` in mkdocs.yml:\n      - quiz.md\n" in said
+    assert said.count("warning") == 1
     assert "Put a space after the colon: Quiz: quiz.md" in said

@@ -12,10 +12,10 @@ from pathlib import Path
 from lectorium.cache.store import CACHE, Store, digest
 from lectorium.cli.console import as_plain_log
 from lectorium.cli.main import DONE, PROBLEMS
+from lectorium.cli.repository import Repository
 from lectorium.compare import libraries
 from lectorium.compare.changes import Comparison, compare
 from lectorium.compare.html_report import html
-from lectorium.compare.repository import Repository
 from lectorium.compare.snapshot import FORMAT, Snapshot
 from lectorium.compare.text_report import markdown, summary
 from lectorium.core.problems import UsageError

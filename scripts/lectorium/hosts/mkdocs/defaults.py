@@ -79,6 +79,8 @@ def apply_defaults(config: MkDocsConfig, config_text: str) -> None:
         if config.validation.links[check] > 0:
             config.validation.links[check] = logging.DEBUG
     config.validation.nav.not_found = logging.DEBUG
+    if config.validation.nav.omitted_files == logging.INFO:
+        config.validation.nav.omitted_files = logging.DEBUG
     if config.edit_uri and not re.search(r"(?m)^[^#\n]*\b(?:edit_uri|INHERIT)\b", config_text):
         _edit_on_main(config)
 

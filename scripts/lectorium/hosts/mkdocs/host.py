@@ -24,7 +24,7 @@ from lectorium.hosts.mkdocs import notebook_frame, patches
 from lectorium.hosts.mkdocs.defaults import apply_defaults, is_self_contained
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
-from lectorium.hosts.mkdocs.sources import links_in, misnamed
+from lectorium.hosts.mkdocs.sources import links_in, misnamed, unlisted
 from lectorium.pipeline.build import Build, Request
 from lectorium.pipeline.page import SitePage
 from lectorium.read.front_matter import OUR_KEYS
@@ -77,6 +77,8 @@ class MkDocsHost:
                 path = settings.path_of(file.src_uri)
                 build.is_repeatable &= path in build.project.files  # else it could change unseen
                 build.problems += misnamed(path)
+        if config.nav is not None:
+            build.notices += unlisted(files, navigation, settings)
 
     def skeleton(self, page: Page) -> str | None:
         if (ours := self.ours.get(page.file.src_uri)) is None:

@@ -1,13 +1,17 @@
 """Finds the course's pages among MkDocs's files."""
 
+import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 
 from lectorium.core.page import is_percent_format
 from lectorium.core.problems import Problem
+from lectorium.core.settings import Settings
 
 
 class NotebookFile(File):
@@ -37,6 +41,23 @@ def misnamed(path: str) -> Iterator[Problem]:
     if extension.lower() in ("md", "ipynb") and not extension.islower():
         advice = f"Rename it to end in .{extension.lower()}."
         yield Problem(path, 1, "a page's extension must be in lower case", advice)
+
+
+def unlisted(files: Files, navigation: Navigation, settings: Settings) -> Iterator[Problem]:
+    """Warnings for the pages that no menu leads to."""
+    listed = {page.file.src_uri for page in navigation.pages}
+    for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav):
+        # The site's name leads to the home page.
+        if not (file.src_uri in listed or file.generated_by or file.dest_uri == "index.html"):
+            name = file.src_uri
+            entry = (
+                name if re.fullmatch(r"\w[\w ./-]*", name) else json.dumps(name, ensure_ascii=False)
+            )
+            advice = (
+                f"Add this line under `nav` in {settings.file}:\n  - {entry}\n"
+                "If it is meant to be reached by links alone, list it in `not_in_nav`."
+            )
+            yield Problem(settings.path_of(name), 1, "this page is not in the navigation", advice)
 
 
 def links_in(items: Iterable[Any]) -> Iterator[str]:
