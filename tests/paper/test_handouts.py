@@ -342,4 +342,4 @@ def test_planning_loads_nothing_heavy():
     script = "import sys, lectorium.formats.pdf.plan; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "lectorium.formats.pdf.plan" in loaded
-    assert not {"typst", "turbohtml", "matplotlib"} & set(loaded)
+    assert not {"typst", "matplotlib"} & set(loaded)

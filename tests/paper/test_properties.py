@@ -137,7 +137,7 @@ def test_nothing_wide_leaves_the_page(columns, length):
     row = "<td>1,234,567.8</td>" * columns
     pdf = handout(
         f"<p>{word} <code>{word}</code></p><pre>{word}</pre><table><tr>{row}</tr></table>"
-        f'<span class="lx-equation">{sum_}</span><p>See {fraction}.</p>'
+        f'<span lx-kind="equation">{sum_}</span><p>See {fraction}.</p>'
     )
     assert beyond_margins(pdf, margin=78) == []
     assert text_of(pdf).count("W") == 3 * length
@@ -156,9 +156,7 @@ LONG_BLOCKS = {
     "table": "<table><thead><tr><th>x</th></tr></thead>" + "<tr><td>x</td></tr>" * 25 + "</table>",
     "list": "<ul>" + "<li>x</li>" * 20 + "</ul>",
     "note": '<div class="admonition note">' + "<p>x</p>" * 20 + "</div>",
-    "exercise": '<div class="admonition exercise"><p class="admonition-title">Title</p>'
-    + "<p>x</p>" * 20
-    + "</div>",
+    "exercise": '<div lx-kind="exercise"><p lx-kind="title">Title</p>' + "<p>x</p>" * 20 + "</div>",
 }
 
 
@@ -186,8 +184,8 @@ def test_a_sentence_stays_with_the_result_that_it_introduces():
 
 
 def test_two_long_exercises_share_a_page():
-    title, problem = '<p class="admonition-title">Title</p>', "<p>" + "word " * 60 + "</p>"
-    exercise = f'<div class="admonition exercise long">{title}{problem}</div>'
+    title, problem = '<p lx-kind="title">Title</p>', "<p>" + "word " * 60 + "</p>"
+    exercise = f'<div class="long" lx-kind="exercise">{title}{problem}</div>'
     pages = opened(handout("<p>Text</p>" * 30 + exercise * 2))
     assert [page.get_text().count("word") for page in pages] == [0, 120]
 

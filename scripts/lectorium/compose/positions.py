@@ -21,6 +21,7 @@ KINDS: dict[Kind, str] = {
 }
 # Markdown copies these characters from the source as they are.
 OPENING = re.compile(r"\w[\w ,]{0,30}")
+BOXES = ".admonition, .solution"
 LOOK_AHEAD = 20_000  # characters
 
 
@@ -46,35 +47,37 @@ class SourceLines:
         self.position = 0
 
     def next_line(self, block: Element) -> int:
-        text = block.text.lstrip()
         if block.closest(".footnote"):  # these were moved to the end
             self.position = 0
-        token = TOKEN.search(text)
+        token = TOKEN.search(block.text)
         part = self.page.part(token[0]) if token else None
-        opening = OPENING.search(text, 0, token.start() if token else len(text))
+        opening = _opening(block, block.text[: token.start()] if token else block.text)
         end = self._start(part.line + 1) if part else self.position + LOOK_AHEAD
-        if block.matches(".admonition, .solution"):
-            found = self.page.source.find(
-                "???" if block.tag == "details" else "!!!", self.position, end
-            )
-        elif block.matches(".admonition > .admonition-title, .solution > summary"):
-            found = self.position
-        else:
-            found = (
-                self.page.source.find(opening[0].rstrip(), self.position, end) if opening else -1
-            )
-        if found >= 0:
-            self.position = found + 1
-        elif part:
-            found = self.position = self._start(part.line)
-        line = bisect_right(self.starts, found if found >= 0 else self.position)
-        if isinstance(part, Cell) and not opening:  # its code is no place to look for prose
+        found = -1 if opening is None else self.page.source.find(opening, self.position, end)
+        if found < 0 and not part:
+            return bisect_right(self.starts, self.position)
+        line = part.line if part and found < 0 else bisect_right(self.starts, found)
+        if isinstance(part, Cell) and found < 0:  # its code is no place to look for prose
             own = [origin.line for origin in part.origins if origin.path == self.page.path]
-            self.position = self._start(max([part.line, *own]) + 1)
+            self.position = self._start(max([line, *own]) + 1)
+        elif block.matches(BOXES):  # its title is on the same line
+            self.position = self._start(line)
+        else:
+            self.position = self._start(line + 1 + block.text.count("\n") * (block.tag == "p"))
         return line
 
     def _start(self, line: int) -> int:
         return self.starts[min(line, len(self.starts)) - 1]
+
+
+def _opening(block: Element, text: str) -> str | None:
+    """What the block's first line has in the source, given its text before any token."""
+    if block.matches(f"{BOXES}, :is({BOXES}) > [lx-kind=title]"):
+        return "???" if block.matches("details, summary") else "!!!"
+    if words := OPENING.search(text):
+        return words[0].rstrip()
+    image = block.select_one("img[src]")
+    return (image.attr("src") or "").rpartition("/")[2][:30] if image else None
 
 
 def _source_of(page: Page, token: str) -> str:
