@@ -1,9 +1,10 @@
-"""Invented and simulated loans, and how a table of them becomes numbers."""
+"""Invented and simulated loans for the topic on tabular data."""
 
 import numpy as np
 import pandas as pd
 
 from snippets.arrays import Array
+from snippets.regression import least_squares, predict
 
 RATINGS = ["low", "medium", "high"]
 OCCUPATIONS = ["driver", "nurse", "teacher"]
@@ -26,6 +27,15 @@ def ten_loans() -> pd.DataFrame:
         ],
         columns=["rating", "occupation", "income", "guarantor", "reminders", "defaulted"],
         index=pd.RangeIndex(1, 11, name="loan"),
+    )
+
+
+def applicant() -> pd.DataFrame:
+    """The invented teacher who asks for a loan, as a table with one row."""
+    return pd.DataFrame(
+        [("medium", "teacher", 23_000, "no")],
+        columns=["rating", "occupation", "income", "guarantor"],
+        index=["applicant"],
     )
 
 
@@ -80,49 +90,23 @@ def errors_from_dropping(banks: int, n: int, rng: np.random.Generator) -> pd.Dat
     )
 
 
-# --8<-- [start:ranks]
-def ranks(column: pd.Series, order: list[str]) -> pd.Series:
-    """Each value's place in the order, counting from 0."""
-    unknown = column[~column.isin(order)]  # ~ means "not"
-    if len(unknown) > 0:
-        raise ValueError(f"{unknown.iloc[0]!r} is not in {order}")
-    return column.map(order.index)  # look each value up in the list
-
-
-# --8<-- [end:ranks]
-
-
-# --8<-- [start:one_hot]
-def one_hot(column: pd.Series, names: list[str]) -> pd.DataFrame:
-    """A column of zeros and ones for each category."""
-    codes = ranks(column, names)
-    return pd.DataFrame(
-        {name: codes == code for code, name in enumerate(names)},
-    ).astype(int)
-
-
-# --8<-- [end:one_hot]
-
-
-# --8<-- [start:encode]
-def encode(loans: pd.DataFrame, fill: float) -> pd.DataFrame:
-    """The explanatory variables as numbers, with no gaps."""
-    occupation = one_hot(loans.occupation, OCCUPATIONS)
-    return pd.DataFrame(
-        {
-            "rating": ranks(loans.rating, RATINGS),
-            "nurse": occupation.nurse,
-            "teacher": occupation.teacher,
-            "guarantor": ranks(loans.guarantor, ["no", "yes"]),
-            "income": loans.income.fillna(fill),
-            "blank": loans.income.isna().astype(int),
-        }
-    )
-
-
-# --8<-- [end:encode]
-
-
 def default_rates(loans: pd.DataFrame, by: str) -> pd.Series:
     """The share of loans that defaulted, for each value of one column."""
     return (loans.defaulted == "yes").groupby(loans[by]).mean()
+
+
+def predicted_rates(loans: pd.DataFrame, order: list[str]) -> pd.DataFrame:
+    """Each occupation's default rate, and a linear model's prediction from two encodings.
+
+    `codes` numbers the occupations in the given order. `one_hot` has the first as its reference.
+    """
+    y = loans.defaulted == "yes"
+    codes = loans.occupation.map(order.index).to_numpy()
+    one_hot = np.eye(len(order))[:, 1:]  # a row for each occupation
+    return pd.DataFrame(
+        {
+            "actual": default_rates(loans, "occupation")[order],
+            "codes": predict(least_squares(codes, y), np.arange(len(order))),
+            "one_hot": predict(least_squares(one_hot[codes], y), one_hot),
+        }
+    )

@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from snippets.arrays import Array
 from snippets.style import BLUE, GREY, INK, PALE, RED, SKY, figure, thousands
 from snippets.tabular import OCCUPATIONS, RATINGS, default_rates
 
@@ -64,22 +63,21 @@ def draw_default_rates(loans: pd.DataFrame) -> None:
     for ax, by, order in zip(axes, ["rating", "occupation"], [RATINGS, OCCUPATIONS], strict=True):
         ax.bar(order, default_rates(loans, by)[order], color=BLUE, width=0.6)
         ax.axhline(overall, color=INK, ls="--", lw=1.2)
-        ax.set_xlabel(by.capitalize())
     axes[0].text(2.3, overall + 0.012, "All loans", ha="right", size=10)
-    axes[0].set_ylabel("Default rate")
+    axes[0].set(xlabel="Rating", ylabel="Default rate")
+    axes[1].set_xlabel("Occupation")
     axes[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def draw_numbering(actual: pd.Series, by_code: Array, by_one_hot: Array) -> None:
-    """Each occupation's default rate, and what a linear model makes of two encodings."""
+def draw_numbering(rates: pd.DataFrame) -> None:
+    """Each occupation's default rate, and a linear model's predictions from two encodings."""
     _, (left, right) = figure(1, 2, height=3.3, sharey=True)
-    codes = np.arange(len(actual))
-    for ax, fitted, dash in [(left, by_code, "--"), (right, by_one_hot, "none")]:
+    actual, codes = rates.actual, np.arange(len(rates))
+    for ax, fitted, dash in [(left, rates.codes, "--"), (right, rates.one_hot, "none")]:
         ax.bar(codes, actual, color=SKY, width=0.6, label="Actual")
         ax.plot(codes, fitted, color=RED, marker="X", ms=10, mec=INK, ls=dash, label="Model")
-    left.set_xticks(codes, [f"{name}\n{code}" for code, name in enumerate(actual.index)])
-    right.set_xticks(codes, actual.index)
-    left.set(title="One column of codes", ylabel="Default rate", ylim=(0, 0.45))
+        ax.set_xticks(codes, rates.index)
+    left.set(title="Codes 0, 1 and 2", ylabel="Default rate", ylim=(0, 0.45))
     right.set_title("One-hot columns")
     left.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     right.legend(ncols=2, loc="upper center", columnspacing=1, handletextpad=0.4)
@@ -121,7 +119,7 @@ def draw_dropping(errors: pd.DataFrame) -> None:
     ax.grid(False)
     ax.vlines(0, 0, 1.05 * top, color=INK, ls="--", lw=1.2)
     ax.text(0, 1.1 * top, "Lost by\nchance", ha="center", color=BLUE)
-    ax.text(points.withheld.mean(), 1.1 * top, "Withheld by\nlow earners", ha="center", color=RED)
+    ax.text(points.withheld.mean(), 1.1 * top, "Low earners\ndo not answer", ha="center", color=RED)
     ax.set(
         xlabel="Change in the default rate, percentage points",
         ylabel="Simulated banks",

@@ -1,143 +1,172 @@
 # %% [markdown]
 # # Practice: tabular data
 #
-# In this notebook you encode a table of loans by hand in NumPy, check each step against scikit-learn, and then break the encoding in three ways. Before you run a cell, try to say what it will show. Allow about half an hour.
+# In this notebook you check a real file, encode a table yourself, and then see three ways in which an encoding goes wrong. Try each exercise before you open its solution. Give your result the name that the exercise asks for, so that the downloaded notebook can check it.
 #
-# ## Look at the table first
+# ## A first look at a real file
 #
-# The loans are simulated, and low earners tend to leave their income blank. A **seed** fixes the random numbers, so that you get the same table on every run.
+# Each row of this file is one hour of 2011 at a bicycle rental service in Washington. The target, `bikers`, is the number of rentals in that hour. The service wants to predict it one day ahead.
+#
+# | Column | Meaning |
+# |---|---|
+# | `day`, `hr` | Day of the year, and hour of the day |
+# | `weathersit` | Kind of weather |
+# | `temp`, `hum` | Temperature and humidity, scaled from 0 to 1 |
+# | `casual`, `registered` | Rentals by occasional users, and by members |
+#
+# The bicycle data are H. Fanaee-T's [*Bike Sharing*](https://doi.org/10.24432/C5W894), from the UCI Machine Learning Repository, under CC BY 4.0.
 
 # %%
-# run caption="The first rows of the simulated loans. Income is in UAH a month."
+# run id="bikes" caption="The first two of the real hours. The table is turned: each hour is a column here."
 import numpy as np
 import pandas as pd
 
+from snippets.data import FOLDER
+
+columns = ["day", "hr", "weathersit", "temp", "hum", "casual", "registered"]
+bikes = pd.read_csv(FOLDER / "bike_sharing.csv")[[*columns, "bikers"]]
+bikes.head(2).T
+
+# %% [markdown]
+# !!! exercise "Count the rows"
+#     How many hours of 2011 have no row? Store the number in `absent`. Then find the smallest value of `bikers`. What may have happened to some of the absent hours?
+#
+#     ??? solution
+#         ```python run check="absent"
+#         absent = 365 * 24 - len(bikes)
+#         print(absent, bikes.bikers.min())
+#         ```
+#
+#         There are {{ absent }} absent hours, and no row has zero rentals. Probably an hour with no rentals was not recorded. Then a model trained on this file never sees the quietest hours. `isna()` cannot find rows that are not there.
+#         {{ assert absent > 0 and bikes.bikers.min() == 1 }}
+#
+# !!! exercise "Find the impossible value"
+#     Run `bikes.describe()`. One weather column has a value that cannot be true. Store the number of rows with this value in `impossible`. On which days are they, and what would you do with them?
+#
+#     ??? solution
+#         ```python run check="impossible"
+#         dry = bikes[bikes.hum == 0]
+#         impossible = len(dry)
+#         print(impossible, dry.day.unique(), dry.weathersit.unique())
+#         ```
+#
+#         Outdoor air never has a humidity of zero. All {{ impossible }} such rows are from day {{ dry.day.iloc[0] }}, when it also rained or snowed. Probably the instrument failed. Replace these zeros with `NaN`, and treat them as missing values.
+#         {{ assert dry.day.nunique() == 1 and dry.weathersit.str.contains("rain").any() }}
+#
+# !!! exercise "Find the leakage"
+#     Two columns together give the target exactly. Find them, and store in `matching` the number of rows in which they do. May a model use them? What about the weather columns?
+#
+#     ??? solution
+#         ```python run check="matching"
+#         matching = (bikes.casual + bikes.registered == bikes.bikers).sum()
+#         ```
+#
+#         In all {{ matching:, }} rows, `casual` and `registered` add up to `bikers`. They are known only after the hour, so they are leakage. The weather is also measured during the hour. One day ahead you would have only a forecast, so a model will look somewhat better on this file than in real use.
+#         {{ assert matching == len(bikes) }}
+#
+# ## Encode by hand
+#
+# These loans are simulated, and low earners often leave their income blank. A **seed** fixes the random numbers, so you get the same table on every run.
+
+# %%
+# run id="loans" caption="The first rows of the simulated loans. Income is in UAH a month."
 from snippets.tabular import leaves_blank, simulate_loans
 
 SEED = 1
 rng = np.random.default_rng(SEED)
 
 loans = simulate_loans(2_000, rng)
-true_income = loans.income.copy()  # which only a simulation can know
+true_income = loans.income.copy()  # known only in a simulation
 loans["income"] = true_income.mask(leaves_blank(true_income, rng))
 loans.head(6)
 
 # %% [markdown]
-# With any new table, count the distinct values and the gaps in each column.
-
-# %%
-# run caption="Distinct values and gaps in the simulated loans."
-pd.DataFrame({"Distinct": loans.nunique(), "Missing": loans.isna().sum()})
-
-# %% [markdown]
-# Only income has gaps, in {{ loans.income.isna().mean():.0% }} of the rows. The counts pick out the two binary columns, but no count can tell you that rating has an order and occupation has none. That knowledge has to come from you.
-# {{ assert loans.columns[loans.isna().any()].to_list() == ["income"] and (loans.nunique() == 2).sum() == 2 }}
+# !!! exercise short "A binary and an ordinal variable"
+#     Encode `defaulted` as 0 and 1, and `rating` as ranks from 0 for low. Store the default rate in `rate`, as a share between 0 and 1. Store the mean rank in `mean_rank`.
 #
-# ## Encode by hand
+#     ??? solution
+#         ```python run check="[rate, mean_rank]"
+#         rate = (loans.defaulted == "yes").astype(int).mean()
+#         mean_rank = loans.rating.map({"low": 0, "medium": 1, "high": 2}).mean()
+#         ```
 #
-# ### Binary variables
+#         The default rate is {{ rate:.3f }}, and the mean rank is {{ mean_rank:.2f }}.
 #
-# A comparison works on a whole array at once, and `astype(int)` turns its answers into ones and zeros.
-
-# %%
-y = (loans.defaulted.to_numpy() == "yes").astype(int)
-guarantor = (loans.guarantor.to_numpy() == "yes").astype(int)
-print(y[:6], guarantor[:6])
-
-# %% [markdown]
-# The mean of `y` is the default rate, {{ y.mean():.1% }}.
+# !!! exercise "A nominal variable"
+#     Write a function `one_hot(values, categories)` for two lists of words. It returns a NumPy array of zeros and ones, with a row for each value and a column for each category. Do not use `get_dummies`.
 #
-# ### Nominal variables
+#     ??? solution
+#         ```python run check="one_hot(['b', 'a', 'b', 'c'], ['a', 'b', 'c'])"
+#         def one_hot(values, categories):
+#             rows = [[value == name for name in categories] for value in values]
+#             return np.array(rows, dtype=int)
 #
-# One-hot encoding compares every row with every category. NumPy does this in one step, called **broadcasting**: `[:, None]` stands the values up as a column, and comparing a column with a row gives a table of all the pairs.
-
-# %%
-occupations = ["driver", "nurse", "teacher"]
-hot = (loans.occupation.to_numpy()[:, None] == occupations).astype(int)
-print(hot[:6])
-
-# %% [markdown]
-# Compare these rows with the table at the top. Each has a single 1.
-# {{ assert (hot.sum(axis=1) == 1).all() }}
 #
-# ### Ordinal variables
+#         print(one_hot(["nurse", "driver"], ["driver", "nurse", "teacher"]))
+#         ```
 #
-# The same comparison gives ranks. `argmax(axis=1)` says, for each row, at which position its match lies.
-
-# %%
-ratings = ["low", "medium", "high"]
-matches = loans.rating.to_numpy()[:, None] == ratings
-assert matches.any(axis=1).all()  # no match would pass for rank 0
-rating = matches.argmax(axis=1)
-print(rating[:6])
-
-# %% [markdown]
-# ### A continuous variable with gaps
+#         The list of categories is an argument, so the columns stay the same when a category is absent from the values.
 #
-# Any arithmetic with `NaN` gives `NaN`, so we need `np.nanmedian`, which skips the gaps. Record where they are *before* you fill them. Then standardise.
-
-# %%
-income = loans.income.to_numpy()
-blank = np.isnan(income)
-fill = np.nanmedian(income)
-filled = np.where(blank, fill, income)
-standardised = (filled - filled.mean()) / filled.std()
-
-X = np.column_stack([rating, hot[:, 1:], guarantor, standardised, blank])
-print(X[:6].round(2))
-
-# %% [markdown]
-# `hot[:, 1:]` takes all the rows and leaves out the first column, which makes drivers the reference. The result has {{ X.shape[0]:, }} rows and {{ X.shape[1] }} columns.
+# !!! exercise "A continuous variable with gaps"
+#     Fill the gaps in `loans.income` with the median. Then standardise the filled column, and store it in `standardised`. Use `np.std`, which divides by $n$. Compare the mean and the standard deviation of the filled column with those of `true_income`.
 #
-# ## Check against scikit-learn
+#     ??? solution
+#         ```python run check="np.asarray(standardised)[:5]"
+#         filled = loans.income.fillna(loans.income.median())
+#         standardised = (filled - filled.mean()) / np.std(filled)
+#         ```
 #
-# Every encoder in scikit-learn works in two steps. `fit` learns what it needs from the training set, and `transform` applies that to any rows. An encoder expects a table, even for one variable, so the column's name goes in double brackets.
-
-# %%
-from sklearn.impute import SimpleImputer
-
-imputer = SimpleImputer(strategy="median").fit(loans[["income"]])
-np.testing.assert_allclose(imputer.transform(loans[["income"]])[:, 0], filled)
-print(imputer.statistics_, fill)
-
-# %% [markdown]
-# `assert_allclose` is silent when two arrays agree and stops with an error when they do not. What an encoder has learnt is kept under a name that ends in an underscore, here `statistics_`.
+#         The filled column has a mean of {{ filled.mean():,.0f }} UAH, but the true mean is {{ true_income.mean():,.0f }} UAH. It is too high, because the blanks hide low incomes. The standard deviation is {{ np.std(filled):,.0f }} UAH instead of {{ np.std(true_income):,.0f }} UAH, because every filled value is near the centre. Filling prepares a table for a model. It does not correct the table's summaries.
+#         {{ assert filled.mean() > true_income.mean() and np.std(filled) < np.std(true_income) }}
 #
-# A **column transformer** sends each column to its own encoder and puts the results side by side. A **pipeline** runs several steps in turn.
+# ## Encode with scikit-learn
+#
+# A **pipeline** runs several steps in turn. This one fills the gaps and then standardises. An encoder expects a table, so even a single column's name goes in double brackets.
 
 # %%
 from sklearn.compose import make_column_transformer
-from sklearn.impute import MissingIndicator
+from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 fill_and_scale = make_pipeline(
     SimpleImputer(strategy="median"), StandardScaler()
 )
-encoder = make_column_transformer(
-    (OrdinalEncoder(categories=[ratings]), ["rating"]),
-    (OneHotEncoder(drop="first"), ["occupation", "guarantor"]),
-    (fill_and_scale, ["income"]),
-    (MissingIndicator(features="all"), ["income"]),
-)
-encoder.fit(loans.drop(columns="defaulted"))
-np.testing.assert_allclose(encoder.transform(loans), X, atol=1e-12)
+print(fill_and_scale.fit_transform(loans[["income"]])[:3])
 
 # %% [markdown]
-# All {{ X.size:, }} numbers agree with ours. The library does just what you did by hand, and remembers how.
-# {{ assert np.allclose(encoder.transform(loans), X) }}
+# `fit_transform` is `fit` followed by `transform`. Compare these numbers with your own `standardised`.
 #
-# ## Break it
+# !!! exercise "The whole table"
+#     Build a column transformer as in the [lecture](index.md#encoding-with-scikit-learn). In this order, it gives ranks for `rating`, one-hot columns without the first category for `occupation` and `guarantor`, and `fill_and_scale` for `income`. Store the encoded loans in `X`. How many columns does it have?
+#
+#     ??? solution
+#         ```python run check="np.asarray(X)[:5]"
+#         transformer = make_column_transformer(
+#             (OrdinalEncoder(categories=[["low", "medium", "high"]]), ["rating"]),
+#             (OneHotEncoder(drop="first"), ["occupation", "guarantor"]),
+#             (fill_and_scale, ["income"]),
+#         )
+#         X = transformer.fit_transform(loans)
+#         print(X[:3].round(2))
+#         ```
+#
+#         It has {{ X.shape[1] }} columns: two for occupation, and one for each other variable. The last column equals the one that you standardised by hand.
+#         {{ assert X.shape[1] == 5 and np.allclose(X[:, -1], standardised) }}
+#
+# ## Three mistakes
+#
+# Before you run each cell, say what you expect it to show.
 #
 # ### Let the library choose the order
 #
 # What happens if we leave out `categories`?
 
 # %%
-# run caption="Default rates of the simulated loans, by the codes that the encoder chose."
+# run id="alphabet" caption="Default rates of the simulated loans, by the codes that the encoder chose."
 careless = OrdinalEncoder().fit(loans[["rating"]])
 codes = careless.transform(loans[["rating"]])[:, 0]
-rates = np.array([y[codes == code].mean() for code in range(3)])
+rates = (loans.defaulted == "yes").groupby(codes).mean().to_numpy()
 pd.DataFrame(
     {
         "Rating": careless.categories_[0],
@@ -147,102 +176,50 @@ pd.DataFrame(
 )
 
 # %% [markdown]
-# There is no error and no warning. The codes follow the alphabet, and the default rate now rises and then falls along them. No straight line can follow that.
+# There is no error and no warning. The codes follow the alphabet, so the default rate first rises and then falls. No straight line can follow that.
 # {{ assert rates[0] < rates[1] > rates[2] }}
 #
-# ### Learn the encoding again from new rows
+# ### Fit the encoder again on new rows
 #
-# The same teacher applies on two different days, each time with one other person. We encode each day's applicants from scratch, with the handy `pd.get_dummies`, and fill the gaps with that day's median.
+# The same teacher applies on two days, each time with one other person. She leaves her income blank. We fill the gap with that day's median.
 
 # %%
-# run caption="One invented teacher, encoded afresh on two days."
-monday = pd.DataFrame(
-    {"occupation": ["teacher", "nurse"], "income": [np.nan, 12_000]}
-)
-tuesday = pd.DataFrame(
-    {"occupation": ["teacher", "teacher"], "income": [np.nan, 60_000]}
-)
+monday = pd.DataFrame({"income": [np.nan, 12_000]})
+tuesday = pd.DataFrame({"income": [np.nan, 60_000]})
 
-
-def from_scratch(day):
-    columns = pd.get_dummies(day.occupation, dtype=int)
-    return columns.assign(income=day.income.fillna(day.income.median()))
-
-
-pd.DataFrame(
-    [from_scratch(monday).iloc[0], from_scratch(tuesday).iloc[0]],
-    index=["Monday", "Tuesday"],
-)
+for day in monday, tuesday:
+    print(SimpleImputer(strategy="median").fit_transform(day)[0])
 
 # %% [markdown]
-# Her income is {{ from_scratch(monday).income[0]:,.0f }} UAH on Monday and {{ from_scratch(tuesday).income[0]:,.0f }} UAH on Tuesday, borrowed each time from the next person in the queue. Tuesday has no column for nurses, and neither day has one for drivers. The encoder that we fitted on the training set does not care who else has applied:
-# {{ assert from_scratch(monday).income[0] != from_scratch(tuesday).income[0] and "nurse" not in from_scratch(tuesday) and "driver" not in from_scratch(monday) }}
-
-# %%
-rest = {"rating": "medium", "guarantor": "no"}
-on_monday = encoder.transform(monday.assign(**rest))[0]
-on_tuesday = encoder.transform(tuesday.assign(**rest))[0]
-np.testing.assert_allclose(on_monday, on_tuesday)
-print(on_monday.round(2))
-
-# %% [markdown]
-# ### Disguise the gaps
+# Each time she gets the income of the other applicant.
 #
-# Suppose that the table came from a system that writes `999999` for an unknown income.
+# !!! exercise short "Repair it"
+#     Fill the gap so that the teacher gets the same income on both days. Store that income in `teacher_income`.
+#
+#     ??? solution
+#         ```python run check="teacher_income"
+#         imputer = SimpleImputer(strategy="median").fit(loans[["income"]])
+#         teacher_income = imputer.transform(monday)[0, 0]
+#         ```
+#
+#         Fit once on the training set, and only transform the new rows. She gets {{ teacher_income:,.0f }} UAH on both days.
+#         {{ assert teacher_income == imputer.transform(tuesday)[0, 0] == loans.income.median() }}
+#
+# ### Write the gaps as a number
+#
+# Suppose that the table comes from a system that writes `999999` for an unknown income.
 
 # %%
-# run caption="The simulated incomes in UAH, with honest gaps and with disguised ones."
-disguised = loans.income.fillna(999_999)
-both = pd.DataFrame({"Honest": loans.income, "Disguised": disguised})
+# run id="coded" caption="The simulated incomes in UAH, with real gaps and with a code for them."
+coded = loans.income.fillna(999_999)
+both = pd.DataFrame({"With gaps": loans.income, "With a code": coded})
 both.describe().loc[["count", "mean", "50%", "max"]].round(0)
 
 # %% [markdown]
-# `isna()` now finds nothing, so an imputer would do nothing. The mean is {{ disguised.mean() / loans.income.mean():.0f }} times that of the known incomes. The median, in the row labelled `50%`, rises too, though far less. The maximum gives the game away, which is why you look at it first.
-# {{ assert not disguised.isna().any() and disguised.mean() > 5 * loans.income.mean() and 1 < disguised.median() / fill < 1.3 }}
-#
-# ## Your turn
-#
-# !!! exercise "Another way to keep the order"
-#     Encode rating as two binary columns, "at least medium" and "at least high", with one comparison of `rating[:, None]`. What does the sum of each row equal? What can a linear model do with these columns that it cannot do with ranks?
-#
-#     ??? solution
-#         ```python run
-#         steps = (rating[:, None] >= [1, 2]).astype(int)
-#         print(steps[:6])
-#         ```
-#
-#         Each row sums to its rank. Each step up now has a column of its own, so a model can give the two steps different sizes.
-#         {{ assert (steps.sum(axis=1) == rating).all() }}
-#
-# !!! exercise "What filling does to summaries"
-#     Compare the standard deviation of the known incomes (`np.nanstd`) with that of `filled`. Explain the difference. Then compare both means with that of `true_income`. Does filling recover it?
-#
-#     ??? solution
-#         ```python run
-#         before, after = np.nanstd(income), filled.std()
-#         ```
-#
-#         It falls from {{ before:,.0f }} to {{ after:,.0f }} UAH. Every filled value sits near the centre, so filling shrinks the spread.
-#         {{ assert after < before }}
-#
-#         The mean is {{ np.nanmean(income):,.0f }} UAH for the known incomes and {{ filled.mean():,.0f }} UAH after filling, but the truth is {{ true_income.mean():,.0f }} UAH. Both are too high, because the blanks hide low incomes. Filling prepares a table for a model, and does not repair its summaries. When you report one, say how many values were missing.
-#         {{ assert true_income.mean() < min(filled.mean(), np.nanmean(income)) and true_income[blank].mean() < fill }}
-#
-# !!! exercise "A stray capital"
-#     Give the fitted encoder Monday's applicants with the occupation `"Teacher "`, with a capital and a space. What happens, and how would you repair it?
-#
-#     ??? solution
-#         ```python run raises="ValueError"
-#         untidy = monday.assign(occupation="Teacher ", **rest)
-#         encoder.transform(untidy)
-#         ```
-#
-#         The encoder refuses a category that it has not seen. That is the failure we want, because it cannot go unnoticed. Tidy the spelling before encoding.
-#
-#         ```python run
-#         tidy = untidy.assign(occupation=untidy.occupation.str.strip().str.lower())
-#         np.testing.assert_allclose(encoder.transform(tidy)[0], on_monday)
-#         ```
+# `isna()` now finds nothing, so an imputer would do nothing. The mean is {{ coded.mean() / loans.income.mean():.0f }} times that of the known incomes. The median rises far less. The maximum shows the cause, so always look at the range first.
+# {{ assert coded.notna().all()
+#    and coded.mean() > 5 * loans.income.mean()
+#    and 1 < coded.median() / loans.income.median() < 1.3 }}
 #
 # Go on to the [homework](homework.md) and the [quiz](quiz.md), or back to the [lecture](index.md).
 # { .no-print }
