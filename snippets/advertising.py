@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from snippets.arrays import Array
+from snippets.regression import least_squares, squared_residuals
 
 # What the simulation knows and an analyst would not.
 EFFECTS = {"intercept": 5.0, "tv": 0.03, "radio": 0.2, "flyers": 0.0}
@@ -46,6 +47,17 @@ def many_samples(runs: int, n: int, rng: np.random.Generator) -> tuple[Array, Ar
     """TV spending and sales, with one sample of n towns in each row."""
     towns = simulate_towns(runs * n, rng)
     return towns.tv.to_numpy().reshape(runs, n), towns.sales.to_numpy().reshape(runs, n)
+
+
+def fit_samples(towns: pd.DataFrame, columns: list[str], samples: int) -> pd.DataFrame:
+    """Cut the towns into equal samples, and give the slopes and the RSS of a fit to each."""
+    xs = np.split(towns[columns].to_numpy(), samples)
+    ys = np.split(towns.sales.to_numpy(), samples)
+    rows = []
+    for x, y in zip(xs, ys, strict=True):
+        beta = least_squares(x, y)
+        rows.append([*beta[1:], squared_residuals(beta, x, y)])
+    return pd.DataFrame(rows, columns=[*columns, "RSS"])
 
 
 def ageing_prices(age: Array, rng: np.random.Generator) -> Array:

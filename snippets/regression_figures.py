@@ -42,7 +42,10 @@ def draw_squares(towns: pd.DataFrame, slope: float) -> None:
     slopes = np.linspace(0, 0.1, 41)
     totals = [squared_residuals(through_the_means(s, x, y), x, y) for s in slopes]
     right.plot(slopes, totals, color=GREY, ls="-")
-    right.plot(slope, squared_residuals(beta, x, y), "s", color=RED, ms=9)
+    rss = squared_residuals(beta, x, y)
+    right.plot(slope, rss, "s", color=RED, ms=9)
+    right.annotate(f"{rss:.1f}", (slope, rss), (0, -18), textcoords="offset points", ha="center")
+    right.margins(x=0.12)
     right.set(xlabel="Slope, packs per UAH", ylabel="RSS", ylim=(0, 55), title="Their total area")
     right.set_xticks([0, 0.05, 0.1])
     for ax in (left, right):
@@ -58,19 +61,25 @@ def draw_fit(towns: pd.DataFrame, beta: Array) -> None:
     ax.plot([150, 250, 250], [low, low, high], color=RED, ls="--")
     ax.plot(0, start, "D", color=RED, ms=8)
     pointer = {"arrowstyle": "-", "color": GREY}
-    ax.annotate(f"Intercept: {start:.1f}", (0, start), (15, 1), arrowprops=pointer)
-    step = f"100 more on TV,\n{high - low:.1f} more in sales"
-    ax.annotate(step, (240, low), (240, 7), ha="center", arrowprops=pointer)
+    ax.annotate("Intercept", (0, start), (15, 1), arrowprops=pointer)
+    ax.annotate(
+        "Slope: the rise\ndivided by the step",
+        (240, low),
+        (240, 7),
+        ha="center",
+        arrowprops=pointer,
+    )
     ax.set(xlabel=TV, ylabel=SALES, ylim=(0, 28))
 
 
-def draw_slopes(slopes: dict[str, Array], truth: float) -> None:
+def draw_slopes(wide: Array, narrow: Array, truth: float) -> None:
     """The fitted slopes of many small samples and of many large ones."""
     _, ax = figure(height=3)
     edges = np.linspace(truth - 0.02, truth + 0.02, 61)
-    (few, wide), (many, narrow) = slopes.items()
-    counts = ax.hist(narrow, edges, color=PALE, ec=BLUE, histtype="stepfilled", label=many)[0]
-    ax.hist(wide, edges, color=RED, hatch="////", histtype="step", label=few)
+    counts = ax.hist(
+        narrow, edges, color=PALE, ec=BLUE, histtype="stepfilled", label="Large samples"
+    )[0]
+    ax.hist(wide, edges, color=RED, hatch="////", histtype="step", label="Small samples")
     ax.vlines(truth, 0, 1.08 * counts.max(), color=INK, ls="--", lw=1.2)
     ax.text(truth, 1.1 * counts.max(), "True slope", ha="center", size=10)
     ax.set(xlabel="Fitted slope, packs per UAH", ylabel="Samples", ylim=(0, 1.2 * counts.max()))
@@ -124,6 +133,39 @@ def draw_plane(towns: pd.DataFrame, beta: Array, angle: int) -> None:
     ax.legend(loc="upper left", bbox_to_anchor=(-0.15, 1), handletextpad=0)
 
 
+def draw_interaction(days: pd.DataFrame) -> None:
+    """Rentals against temperature on two kinds of day, with parallel lines and with free ones."""
+    fig, (left, right) = figure(1, 2, height=3.4, sharey=True)
+    parallel = least_squares(days[["temp", "workingday"]], days.bikers)
+    for working, name, colour, marker, dash in [
+        (0, "Days off", RED, "x", "--"),
+        (1, "Working days", BLUE, "o", "-"),
+    ]:
+        part = days[days.workingday == working]
+        ends = np.array([part.temp.min(), part.temp.max()])
+        for ax in (left, right):
+            ax.plot(part.temp, part.bikers, marker, color=colour, ms=3, alpha=0.4)
+        left.plot(ends, predict(parallel, np.c_[ends, [working] * 2]), color=colour, ls=dash)
+        # With an interaction, the fit is the same as a separate line for each kind of day.
+        own = least_squares(part.temp, part.bikers)
+        right.plot(ends, predict(own, ends), color=colour, ls=dash, label=name)
+    left.set(title="No interaction", xlabel="Temperature, scaled", ylabel="Rentals")
+    right.set(title="With an interaction", xlabel="Temperature, scaled")
+    fig.legend(loc="outside upper center", ncols=2)
+
+
+def draw_intervals(towns: pd.DataFrame, bands: pd.DataFrame) -> None:
+    """The confidence and prediction intervals of statsmodels' `summary_frame`, against `tv`."""
+    _, ax = figure()
+    _dots(ax, towns.tv, towns.sales)
+    ax.plot(bands.tv, bands.obs_ci_lower, color=RED, ls="--", label="Prediction interval")
+    ax.plot(bands.tv, bands.obs_ci_upper, color=RED, ls="--")
+    mean = bands.tv, bands.mean_ci_lower, bands.mean_ci_upper
+    ax.fill_between(*mean, color=INK, alpha=0.6, lw=0, zorder=3, label="Confidence interval")
+    ax.set(xlabel=TV, ylabel=SALES)
+    ax.legend()
+
+
 def draw_exponential(age: Array, price: Array, line: Array, log_line: Array) -> None:
     """A straight line and an exponential curve through prices, on two scales."""
     _, (left, right) = figure(1, 2, height=3.3)
@@ -154,7 +196,7 @@ def draw_median_and_mean(prices: Array) -> None:
     ]:
         ax.vlines(value, 0, top, color=colour, ls=dash)
         gap = 300 if side == "left" else -300
-        ax.text(value + gap, top, f"{name} {value:,.0f}", ha=side, va="top", color=colour)
+        ax.text(value + gap, top, name, ha=side, va="top", color=colour)
     ax.set(xlabel="Price, UAH", ylabel="Phones", xlim=(0, 25_000))
     ax.xaxis.set_major_formatter(thousands())
     ax.yaxis.set_major_formatter(thousands())

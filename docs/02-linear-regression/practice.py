@@ -1,60 +1,52 @@
 # %% [markdown]
 # # Practice: linear regression
 #
-# In this notebook you fit prices of used phones by least squares, first with one variable and then with several. You check each fit against scikit-learn, and then break it in three ways. Before you run a cell, try to say what it will show. Allow about forty minutes.
+# In this notebook you write least squares yourself, check it against scikit-learn, and then see how it can fail. Try each exercise before you open its solution. Give your result the name that the exercise asks for, so that the downloaded notebook can check it.
 #
 # ## The listings
 #
-# The listings are simulated. `years_newer` counts years since 2016, `memory` is in GB, and `grade` is the rank of the condition: 0 for fair, 1 for good and 2 for excellent.
+# These listings of used phones are simulated. `years_newer` counts years since 2016, and `memory` is in GB. `grade` is the rank of the condition: 0 for fair, 1 for good and 2 for excellent.
 
 # %%
-# run caption="The first of the simulated listings. Prices are in UAH."
+# run id="listings" caption="The first of the simulated listings. Prices are in UAH."
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 
 from snippets.phones import simulated_listings
-from snippets.style import BLUE, GREY, RED, figure, thousands
+from snippets.style import BLUE, GREY, figure
 
 SEED = 1
 rng = np.random.default_rng(SEED)
 
-phones = simulated_listings()
+phones = simulated_listings(seed=SEED)
 variables = ["years_newer", "memory", "grade"]
+y = phones.price.to_numpy()
 phones[[*variables, "price"]].head()
 
 # %% [markdown]
 # ## One variable
 #
-# Start with the lecture's two formulas, for the price against the year.
-
-# %%
-x = phones.years_newer.to_numpy()
-y = phones.price.to_numpy()
-
-dx, dy = x - x.mean(), y - y.mean()
-slope = np.sum(dx * dy) / np.sum(dx**2)
-intercept = y.mean() - slope * x.mean()
-print(f"price = {intercept:,.0f} + {slope:,.0f} * years_newer")
-
-# %% [markdown]
-# Is this really the best line? Do not take the formula's word for it. Nudge both coefficients at random, many times, and see whether any rival has a smaller residual sum of squares. Each row of `rivals` holds one line's predictions for all the phones.
-
-# %%
-best = np.sum((y - (intercept + slope * x)) ** 2)
-
-intercepts = intercept + rng.normal(0, 100, (5_000, 1))
-slopes = slope + rng.normal(0, 30, (5_000, 1))
-rivals = intercepts + slopes * x
-rival_rss = np.sum((y - rivals) ** 2, axis=1)
-print("Rivals that do better:", np.sum(rival_rss < best))
-
-# %% [markdown]
-# None of the {{ len(rivals):, }} rivals wins. Our line's RSS is {{ best / np.sum(dy**2):.0% }} of that of the baseline, which predicts the mean price for every phone.
-# {{ assert rival_rss.min() >= best }}
+# !!! exercise "Write the formula"
+#     Write a function `fit_line(x, y)` for two NumPy arrays. It returns the intercept and the slope, from the [lecture's formulas](index.md#by-hand). Use it to fit the price to `years_newer`, and say what each number means.
+#
+#     ??? solution
+#         ```python run check="fit_line(np.array([1, 2, 4, 7]), np.array([3, 2, 8, 9]))"
+#         def fit_line(x, y):
+#             dx, dy = x - x.mean(), y - y.mean()
+#             slope = np.sum(dx * dy) / np.sum(dx**2)
+#             return y.mean() - slope * x.mean(), slope
+#
+#
+#         intercept, slope = fit_line(phones.years_newer.to_numpy(), y)
+#         ```
+#
+#         A phone that is a year newer costs {{ slope:,.0f }} UAH more, on average. The intercept, {{ intercept:,.0f }} UAH, is the predicted price of a phone from 2016. It has a meaning because we count the years from 2016, and not from the year 0.
+#         {{ assert np.allclose([slope, intercept], np.polyfit(phones.years_newer, y, 1)) }}
 #
 # ## Several variables
 #
-# Put a column of ones in front of the explanatory variables, so that the intercept becomes one more coefficient. This table is called the **design matrix**. In NumPy, `X @ beta` multiplies each column by its coefficient and adds up along each row, which gives all the predictions at once.
+# Put a column of ones in front of the explanatory variables, so that the intercept becomes one more coefficient. This table is called the **design matrix**. In NumPy, `X @ beta` multiplies each column by its coefficient and adds up each row. This gives all the predictions at once.
 
 # %%
 X = np.column_stack([np.ones(len(phones)), phones[variables]])
@@ -63,175 +55,138 @@ print(X[:3])
 print(X[:3] @ guess)
 
 # %% [markdown]
-# Check the first of those three predictions on a calculator.
+# Check the first prediction on a calculator.
 #
-# Now for the best coefficients. If the residuals still rose or fell with some column, we could improve the fit by changing that column's coefficient. So at the best fit, each column times the residuals must sum to zero. `X.T` is the table with its rows and columns swapped, and `X.T @ r` computes all those sums. Setting them to zero, with $r = y - X\hat\beta$, gives the **normal equations**:
+# If the residuals still rose or fell with some column, we could improve the fit by changing that column's coefficient. So at the best fit, each column times the residuals must sum to zero. With $r = y - X\hat\beta$, these conditions are the **normal equations**:
 #
 # $$
-# X^\top X \hat\beta = X^\top y.
+# X^\top X \hat\beta = X^\top y. \label{normal}
 # $$
 #
-# There is one equation for each coefficient, and NumPy can solve them.
-
-# %%
-beta = np.linalg.solve(X.T @ X, X.T @ y)
-residuals = y - X @ beta
-np.testing.assert_allclose(X.T @ residuals, 0, atol=1e-4)
-print(beta.round(1))
-
-# %% [markdown]
-# Other things equal, a phone that is a year newer costs {{ beta[1]:,.0f }} UAH more, each GB of memory goes with {{ beta[2]:.1f }} UAH more, and each grade with {{ beta[3]:,.0f }} UAH more. The slope of the year has hardly changed from {{ slope:,.0f }}. The simulation draws year, memory and condition independently, so neither of the others is a confounder.
-# {{ assert abs(beta[1] / slope - 1) < 0.05 and (beta[1:] > 0).all() }}
+# $X^\top$ is the table with its rows and columns swapped, which NumPy writes `X.T`.
 #
-# The course's own `least_squares` is these same lines, with two checks on the input. We shall soon see why it needs the second.
-
-# %%
-from snippets.regression import least_squares
-
-np.testing.assert_allclose(least_squares(phones[variables], y), beta)
-
-# %% [markdown]
-# ## Check against scikit-learn
+# !!! exercise "Solve the normal equations"
+#     `np.linalg.solve(A, b)` finds the vector `v` for which `A @ v` equals `b`. Use it to find the four coefficients, and store them in `beta`. Compare them with those of `LinearRegression`, which needs the table without the column of ones.
 #
-# `LinearRegression` looks after the intercept itself, so give it the table without the column of ones.
+#     ??? solution
+#         ```python run check="beta"
+#         beta = np.linalg.solve(X.T @ X, X.T @ y)
+#         library = LinearRegression().fit(phones[variables], y)
+#         print(beta.round(1))
+#         print(library.intercept_.round(1), library.coef_.round(1))
+#         ```
+#
+#         They agree. The slope of the year is {{ beta[1]:,.0f }} UAH, close to its slope alone. The simulation draws year, memory and condition independently, so there is no confounder.
+#         {{ assert np.allclose(beta, [library.intercept_, *library.coef_])
+#            and abs(beta[1] / slope - 1) < 0.05 }}
+#
+# !!! exercise "Change the unit"
+#     Measure memory in MB, with a thousand MB in one GB. Say what will happen to each coefficient. Then fit again, and store the three slopes in `slopes_mb`.
+#
+#     ??? solution
+#         ```python run check="slopes_mb"
+#         rescaled = phones[variables].assign(memory=phones.memory * 1000)
+#         slopes_mb = LinearRegression().fit(rescaled, y).coef_
+#         print(slopes_mb.round(4).tolist())
+#         ```
+#
+#         The slope of memory is a thousand times smaller. The other coefficients and all the predictions stay the same.
+#         {{ assert np.allclose(slopes_mb, beta[1:] / [1, 1000, 1]) }}
+#
+# ## Look at the residuals
+#
+# Correct arithmetic does not show that a plane suits the data. For that, plot the residuals against the predictions. We do this for our phones, and for real bicycle rentals from 13:00 to 14:00, fitted to the temperature alone.
 
 # %%
-# run caption="The same coefficients by two routes, for the simulated listings."
-from sklearn.linear_model import LinearRegression
+from snippets.data import FOLDER
+
+bikes = pd.read_csv(FOLDER / "bike_sharing.csv")
+midday = bikes[bikes.hr == 13]
 
 model = LinearRegression().fit(phones[variables], y)
-library = np.array([model.intercept_, *model.coef_])
-np.testing.assert_allclose(library, beta)
-pd.DataFrame(
-    {"By hand": beta, "scikit-learn": library},
-    index=["intercept", *variables],
-).round(2)
-
-# %% [markdown]
-# Agreement shows that the arithmetic is right. It does not show that a flat model suits the data. For that, plot the residuals against the predictions.
+price_hat = model.predict(phones[variables])
+rentals = LinearRegression().fit(midday[["temp"]], midday.bikers)
+rentals_hat = rentals.predict(midday[["temp"]])
+r = midday.bikers - rentals_hat
 
 # %%
-# run caption="Residuals of the fit to the simulated listings." alt="Residuals form a level band around zero, of about the same width at all predicted prices."
-fig, ax = figure(height=2.8)
-ax.plot(X @ beta, residuals, "o", color=BLUE, markersize=3)
-ax.axhline(0, color=GREY)
-ax.set(xlabel="Predicted price, UAH", ylabel="Residual, UAH")
-ax.xaxis.set_major_formatter(thousands())
-ax.yaxis.set_major_formatter(thousands())
-
-# %% [markdown]
-# This is what you hope to see: a level band of even width, with no bend in it.
-# {{ assert all(abs(part.mean()) < 3 * part.std() / len(part) ** 0.5 and 0.8 < part.std() / residuals.std() < 1.2 for part in np.split(residuals[np.argsort(X @ beta)], 3)) }}
-#
-# ## Break it
-#
-# ### Give it the wrong form
-#
-# Here are simulated prices that fall by a fixed share each year. Fit a straight line to the price, then to its logarithm, and draw the residuals of both.
-
-# %%
-# run caption="Residuals of two fits to simulated prices that fall exponentially." alt="On the left, residuals of the price bend in a U shape and are widest for new phones. On the right, residuals of the logarithm form a level band."
-from snippets.advertising import ageing_prices
-from snippets.regression import predict
-
-age = rng.uniform(0, 10, 500)
-price = ageing_prices(age, rng)
-plain = price - predict(least_squares(age, price), age)
-logged = np.log(price) - predict(least_squares(age, np.log(price)), age)
-
-fig, (left, right) = figure(1, 2, height=2.8)
-left.plot(age, plain, "X", color=RED, markersize=4, markeredgewidth=0)
-left.set(title="Fit to y", ylabel="Residual, UAH")
-left.yaxis.set_major_formatter(thousands())
-right.plot(age, logged, "o", color=BLUE, markersize=2)
-right.set(title="Fit to ln y", ylabel="Residual of ln y")
+# run code="fold" id="residuals" caption="Residuals of two fits." alt="On the left, the residuals form a level band of even width. On the right, they spread more widely as the prediction grows, and are mostly negative at both ends."
+fig, (left, right) = figure(1, 2, height=3)
+left.plot(price_hat, y - price_hat, "o", color=BLUE, markersize=2)
+left.set(title="Simulated phones", xlabel="Prediction, UAH", ylabel="Residual")
+right.plot(rentals_hat, r, "o", color=BLUE, markersize=2)
+right.set(title="Real rentals", xlabel="Prediction, rentals")
 for ax in (left, right):
     ax.axhline(0, color=GREY)
-    ax.set_xlabel("Age, years")
 
 # %% [markdown]
-# Both sets of residuals sum to zero, and neither fit raised an error. Only the picture shows that the first one bends, and that its misses are far larger for new phones than for old ones.
-# {{ assert np.allclose([plain.mean(), logged.mean()], 0, atol=1e-6) and plain[abs(age - 5) < 1].mean() < 0 < min(plain[age < 1].mean(), plain[age > 9].mean()) and plain[age < 2].std() > 3 * plain[age > 8].std() }}
+# The left panel of [](#residuals) is what you hope to see: a level band of even width. The right panel has two faults. The residuals are mostly negative on the coldest and the hottest days, so the true form is a curve. They also spread more on warm days.
+# {{ assert (r[midday.temp < 0.2] < 0).mean() > 0.6
+#    and (r[midday.temp > 0.85] < 0).mean() > 0.6
+#    and r[midday.temp > 0.5].std() > 1.3 * r[midday.temp < 0.35].std() }}
 #
-# ### Say the same thing twice
+# !!! exercise "Fit a curve"
+#     Add the square of `temp` as a second column, and fit the rentals again. Store the new RSS in `curve_rss`. The curve $\beta_0 + \beta_1 x + \beta_2 x^2$ has its top at $x = -\beta_1 / (2 \beta_2)$. At which temperature is that?
 #
-# Back to the listings. Add the phone's age in 2024, which follows exactly from its year.
+#     ??? solution
+#         ```python run check="curve_rss"
+#         squared = midday[["temp"]].assign(temp_squared=midday.temp**2)
+#         curve = LinearRegression().fit(squared, midday.bikers)
+#         curve_rss = np.sum((midday.bikers - curve.predict(squared)) ** 2)
+#         top = -curve.coef_[0] / (2 * curve.coef_[1])
+#         ```
+#
+#         The RSS falls from {{ np.sum(r**2):,.0f }} to {{ curve_rss:,.0f }}. The predicted rentals are highest at a temperature of {{ top:.2f }}, and fall on hotter days. This is still linear regression, because the prediction is a sum of columns times coefficients.
+#         {{ assert curve.coef_[1] < 0 and top < midday.temp.max() }}
+#
+# ## Two columns that say the same
+#
+# Return to the phones, and add each phone's age in 2024. It follows exactly from the year. What do you expect the slopes to be?
 
 # %%
-# run raises="ValueError"
 twice = phones[variables].assign(age=2024 - phones.year)
-least_squares(twice, y)
+doubled = LinearRegression().fit(twice, y)
+print(pd.Series(doubled.coef_, twice.columns).round().to_string())
 
 # %% [markdown]
-# No two phones differ in age while being equal in year, so "other things equal" has no meaning. Endlessly many sets of coefficients fit equally well, and our function refuses to choose. scikit-learn picks one without a word:
+# No two phones differ in age and are equal in year, so "other things equal" has no meaning. Many sets of coefficients fit equally well, and scikit-learn chooses one with no warning. The predictions are the same as before. But the year's slope of {{ model.coef_[0]:,.0f }} UAH is now divided between two columns. This is also why we drop one of the one-hot columns.
+# {{ assert np.allclose(doubled.predict(twice), price_hat)
+#    and np.isclose(doubled.coef_[0] - doubled.coef_[3], model.coef_[0])
+#    and doubled.coef_[0] < 0.9 * model.coef_[0] }}
+#
+# Real tables more often have columns that are *almost* copies. We add a second date, which differs from the year by a few random days. We repeat this many times.
 
 # %%
-silent = LinearRegression().fit(twice, y)
-print(dict(zip(twice.columns, silent.coef_.round(1).tolist(), strict=True)))
-
-# %% [markdown]
-# Its predictions are the same as before, but it has shared the year's slope between two columns. Someone who read only the first coefficient would think that a year is worth {{ silent.coef_[0]:,.0f }} UAH.
-# {{ assert np.allclose(silent.predict(twice), X @ beta) and np.isclose(silent.coef_[0] - silent.coef_[3], beta[1]) and silent.coef_[0] < 0.9 * beta[1] }}
-#
-# ### Say almost the same thing twice
-#
-# Real tables seldom have exact copies, but they often have near ones. Add a second date, such as that of the first sale, which differs from the year by a few days. We repeat the experiment with fresh random differences each time.
-
-# %%
-# run caption="The first five fits with a simulated near copy of the year, in UAH a year."
+# run id="copies" caption="The first five fits with a near copy of the year. Slopes are in UAH a year."
 fits = []
 for _ in range(200):
-    copy = x + rng.normal(0, 0.01, len(x))
-    fits.append(least_squares(phones[variables].assign(copy=copy), y))
-fits = pd.DataFrame(np.array(fits)[:, [1, 4]], columns=["Original", "Near copy"])
+    copy = phones.years_newer + rng.normal(0, 0.01, len(phones))
+    table = np.column_stack([X[:, 1:], copy])
+    fits.append(LinearRegression().fit(table, y).coef_[[0, 3]])
+fits = pd.DataFrame(fits, columns=["Original", "Near copy"])
 fits["Sum"] = fits.sum(axis=1)
 fits.head().round(0)
 
 # %% [markdown]
-# This time nothing refuses. Over {{ len(fits) }} fits, the year's coefficient has a standard deviation of {{ fits.Original.std():,.0f }} UAH, and it is negative in {{ (fits.Original < 0).mean():.0% }} of them. Yet the sum of the two hardly moves from {{ beta[1]:,.0f }}. The data show clearly what the pair is worth, and say almost nothing about how to divide it. This is called **collinearity**. It does little harm to predictions for similar rows, but it makes single coefficients unreadable.
-# {{ assert fits.Original.std() > beta[1] and (fits.Original < 0).mean() > 0.2 and (abs(fits.Sum / beta[1] - 1) < 0.01).all() }}
+# The year's slope is negative in {{ (fits.Original < 0).mean():.0% }} of the {{ len(fits) }} fits. Yet the sum of the two slopes in [](#copies) hardly changes. The data show what the two columns are worth together, but not how to divide it. This is called **collinearity**. It does little harm to predictions for similar rows, but you cannot read the single coefficients.
+# {{ assert (fits.Original < 0).mean() > 0.2
+#    and (abs(fits.Sum / model.coef_[0] - 1) < 0.01).all() }}
 #
-# ## Your turn
-#
-# !!! exercise "Change the unit"
-#     Measure memory in units of {{ 64 }} GB. Say what will happen to each coefficient and to the predictions, then check.
-#
-#     ??? solution
-#         ```python run
-#         rescaled = phones[variables].assign(memory=phones.memory / 64)
-#         new = least_squares(rescaled, y)
-#         print(new.round(1))
-#         ```
-#
-#         The coefficient of memory is multiplied by {{ new[2] / beta[2]:.0f }}. The other coefficients and all the predictions stay the same.
-#         {{ assert np.allclose(new, beta * [1, 1, 64, 1]) and np.allclose(predict(new, rescaled), X @ beta) }}
-#
-# !!! exercise "Are the grades evenly spaced?"
-#     Replace `grade` with one-hot columns for good and excellent, leaving fair as the reference. How large is each of the two steps?
+# !!! exercise "Collinearity in real data"
+#     The bicycle file has `temp`, and also `atemp`, the temperature as it feels. With statsmodels, fit `bikers` in `midday` to `temp` alone, and then to both. Store the two standard errors of `temp` in a list `errors`. A fit keeps them in `bse`. What has happened?
 #
 #     ??? solution
-#         ```python run
-#         separate = phones[["years_newer", "memory"]].assign(
-#             good=phones.grade == 1, excellent=phones.grade == 2
-#         )
-#         good, excellent = least_squares(separate, y)[3:]
+#         ```python run check="errors"
+#         import statsmodels.formula.api as smf
+#
+#         formulas = ["bikers ~ temp", "bikers ~ temp + atemp"]
+#         errors = [smf.ols(f, data=midday).fit().bse["temp"] for f in formulas]
 #         ```
 #
-#         Both coefficients are differences from fair. The first step is {{ good:,.0f }} UAH, and the second is the difference between the coefficients, {{ excellent - good:,.0f }} UAH. The single slope for ranks, {{ beta[3]:,.0f }} UAH, lies between them. The simulation made the true steps equal, so the gap between the two estimates is chance.
-#         {{ assert min(good, excellent - good) < beta[3] < max(good, excellent - good) }}
-#
-# !!! exercise "Forget the intercept"
-#     Solve the normal equations without the column of ones. Do the residuals still average zero? What happens to the slopes?
-#
-#     ??? solution
-#         ```python run
-#         bare = X[:, 1:]
-#         forced = np.linalg.solve(bare.T @ bare, bare.T @ y)
-#         print(forced.round(1))
-#         ```
-#
-#         The residuals now average {{ np.mean(y - bare @ forced):,.0f }} UAH. It was the column of ones that made them sum to zero. The fit is forced to predict zero when all the variables are zero, and every slope has steepened to make up for it. Keep the intercept, even when it has no meaning of its own.
-#         {{ assert np.mean(y - bare @ forced) > 1 and (forced > beta[1:]).all() }}
+#         The standard error grows from {{ errors[0]:.0f }} to {{ errors[1]:.0f }}. The two temperatures are almost copies, so the data cannot separate their slopes. If you want to read the slope, keep only one of them.
+#         {{ assert errors[1] > 5 * errors[0] and midday.temp.corr(midday.atemp) > 0.98 }}
 #
 # Go on to the [homework](homework.md) and the [quiz](quiz.md), or back to the [lecture](index.md).
 # { .no-print }
+#
+# The bicycle data are H. Fanaee-T's [*Bike Sharing*](https://doi.org/10.24432/C5W894), from the UCI Machine Learning Repository, under CC BY 4.0.

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import statsmodels.formula.api as smf
 
 from snippets import advertising
 from snippets.regression import fit_lines, least_squares, squared_residuals, through_the_means
@@ -32,3 +33,12 @@ def test_the_exponential_curve_is_the_median_and_lies_below_the_mean():
     prices = advertising.ageing_prices(np.full(200_000, 2), np.random.default_rng(0))
     assert np.median(prices) == pytest.approx(np.exp(a + 2 * b), rel=0.005)
     assert prices.mean() == pytest.approx(np.exp(a + 2 * b + spread**2 / 2), rel=0.005)
+
+
+def test_each_sample_is_fitted_alone():
+    towns = advertising.simulate_towns(60, np.random.default_rng(0))
+    last = smf.ols("sales ~ tv + radio", towns.tail(20)).fit()
+    fits = advertising.fit_samples(towns, ["tv", "radio"], 3)
+    assert fits.iloc[-1].to_dict() == pytest.approx({**last.params[1:], "RSS": last.ssr})
+    baseline = advertising.fit_samples(towns, [], 3)
+    assert baseline.RSS[0] == pytest.approx(20 * towns.sales.head(20).var(ddof=0))
