@@ -57,22 +57,22 @@ def r2(actual: ArrayLike, predicted: ArrayLike) -> float:
 # --8<-- [start:mape]
 def mape(actual: ArrayLike, predicted: ArrayLike) -> float:
     """Mean absolute percentage error, in percent."""
-    miss = np.abs(residuals(actual, predicted))
+    error = np.abs(residuals(actual, predicted))
     size = np.abs(np.asarray(actual))
     if np.any(size == 0):
         raise ValueError("MAPE is undefined when an actual value is zero.")
-    return float(100 * np.mean(miss / size))
+    return float(100 * np.mean(error / size))
     # --8<-- [end:mape]
 
 
 # --8<-- [start:smape]
 def smape(actual: ArrayLike, predicted: ArrayLike) -> float:
     """Symmetric mean absolute percentage error, in percent, from 0 to 200."""
-    miss = np.abs(residuals(actual, predicted))
+    error = np.abs(residuals(actual, predicted))
     size = (np.abs(np.asarray(actual)) + np.abs(np.asarray(predicted))) / 2
     if np.any(size == 0):
         raise ValueError("SMAPE is undefined when y and ŷ are both zero.")
-    return float(100 * np.mean(miss / size))
+    return float(100 * np.mean(error / size))
     # --8<-- [end:smape]
 
 

@@ -66,7 +66,7 @@ def draw_squares(phones: pd.DataFrame) -> Figure:
         left += side + gap
     left += 2 * gap
     ax.add_patch(Rectangle((left, 0), average, average, fill=False, color=RED, ls="--", lw=2))
-    ax.text(left + average / 2, average + gap / 3, "Average\narea", ha="center", fontsize=10)
+    ax.text(left + average / 2, average + gap / 3, "Mean\narea", ha="center", fontsize=10)
     ax.set_xticks([*centres, left + average / 2], [f"{side:,.0f}" for side in [*sides, average]])
     ax.set(xlim=(-gap, left + average + gap), ylim=(0, 1.2 * sides.max()), yticks=[])
     ax.set(aspect="equal", xlabel="Side of the square, UAH")
@@ -74,29 +74,29 @@ def draw_squares(phones: pd.DataFrame) -> Figure:
     return fig
 
 
-def draw_r2(ratios: dict[str, float]) -> Figure:
-    """R² against a model's RMSE as a multiple of the baseline's, with named models marked."""
+def draw_r2(models: dict[str, float]) -> Figure:
+    """R² against RMSE as a multiple of the baseline's, with each named model's R² marked."""
     fig, ax = figure()
-    ratio = np.linspace(0, 1.05 * max(ratios.values()), 100)
+    ratio = np.linspace(0, 1.05 * np.sqrt(1 - min(models.values())), 100)
     ax.axhline(0, color=GREY, linewidth=1)
     ax.plot(ratio, 1 - ratio**2, color=BLUE)
-    for name, x in ratios.items():
-        ax.plot(x, 1 - x**2, "o", color=RED if x > 1 else INK, markersize=7)
-        label = f"{name}: {1 - x**2:.2f}".replace("-", "−")
-        offset, side = ((-10, -4), "right") if x > 1 else ((6, 7), "left")
-        ax.annotate(label, (x, 1 - x**2), offset, textcoords="offset points", ha=side)
+    for name, r2 in models.items():
+        point = np.sqrt(1 - r2), r2
+        ax.plot(*point, "o", color=RED if r2 < 0 else INK, markersize=7)
+        offset, side = ((-10, -4), "right") if r2 < 0 else ((6, 7), "left")
+        ax.annotate(name, point, offset, textcoords="offset points", ha=side)
     ax.set(xlabel="RMSE as a multiple of the baseline's RMSE", ylabel="R²", xlim=(0, ratio[-1]))
     ax.set_ylim(top=1.3)
     return fig
 
 
-def draw_misses(phones: pd.DataFrame) -> Figure:
-    """The same misses in UAH and in percent, with the worst of each hatched."""
+def draw_errors(phones: pd.DataFrame) -> Figure:
+    """The same errors in UAH and in percent, with the worst of each hatched."""
     fig, axes = figure(1, 2, height=2.9, sharey=True)
-    miss = np.abs(residuals(phones["price"], phones["predicted"]))
+    error = np.abs(residuals(phones["price"], phones["predicted"]))
     panels = [
-        (miss, "Miss, UAH", "{:,.0f}"),
-        (100 * miss / phones["price"].to_numpy(), "Miss, % of the price", "{:.1f}%"),
+        (error, "Error, UAH", "{:,.0f}"),
+        (100 * error / phones["price"].to_numpy(), "Error, % of the price", "{:.1f}%"),
     ]
     for ax, (sizes, label, pattern) in zip(axes, panels, strict=True):
         bars = ax.barh(phones["phone"], sizes, color=BLUE, height=0.6)
@@ -110,7 +110,7 @@ def draw_misses(phones: pd.DataFrame) -> Figure:
 
 
 def draw_percent_penalties(price: float) -> Figure:
-    """What MAPE and SMAPE charge for each prediction of one price."""
+    """MAPE and SMAPE for each prediction of one price."""
     fig, ax = figure(height=3.2)
     guesses = np.linspace(0, 3 * price, 121)
     for name, metric, colour, dash in [("MAPE", mape, BLUE, "-"), ("SMAPE", smape, RED, "--")]:
@@ -119,20 +119,20 @@ def draw_percent_penalties(price: float) -> Figure:
         ax.annotate(name, (guesses[-1], penalty[-1]), (5, -4), textcoords="offset points")
     ax.axvline(price, color=GREY, linestyle=":", linewidth=1)
     ax.annotate("Actual price", (price, 180), (5, 0), textcoords="offset points")
-    ax.set(xlabel="Prediction, UAH", ylabel="Penalty, %", xlim=(0, guesses[-1]), ylim=(0, 210))
+    ax.set(xlabel="Prediction, UAH", ylabel="Score, %", xlim=(0, guesses[-1]), ylim=(0, 210))
     ax.xaxis.set_major_formatter(thousands())
     return fig
 
 
 def draw_disagreement(phones: pd.DataFrame) -> Figure:
-    """The misses of the cautious and the risky model, with the MAE and RMSE of each."""
+    """The errors of the cautious and the risky model, with the MAE and RMSE of each."""
     fig, axes = figure(1, 2, height=3.3, sharex=True, sharey=True)
-    for ax, model in zip(axes, ["cautious", "risky"], strict=True):
+    for ax, model, title in zip(axes, ["cautious", "risky"], ["Cautious", "Risky"], strict=True):
         pair = phones["price"], phones[model]
         ax.barh(phones["phone"], np.abs(residuals(*pair)), color=PALE, edgecolor=GREY, height=0.6)
-        ax.axvline(mae(*pair), color=BLUE, linestyle="-", label=f"MAE {mae(*pair):,.0f}")
-        ax.axvline(rmse(*pair), color=RED, linestyle="--", label=f"RMSE {rmse(*pair):,.0f}")
-        ax.set(title=model.capitalize(), xlabel="Miss, UAH")
+        ax.axvline(mae(*pair), color=BLUE, linestyle="-", label="MAE")
+        ax.axvline(rmse(*pair), color=RED, linestyle="--", label="RMSE")
+        ax.set(title=title, xlabel="Error, UAH")
         ax.legend(loc="upper right", handlelength=1.3, handletextpad=0.4, borderaxespad=0)
         ax.grid(False)
     axes[0].set_xlim(right=1.15 * axes[0].get_xlim()[1])
@@ -152,7 +152,7 @@ def draw_best_guesses(prices: Array, guesses: Array) -> Figure:
         best = guesses[curve.argmin()], curve.min()
         ax.plot(guesses, curve, color=BLUE)
         ax.plot(*best, "s", color=GREEN, markersize=8)
-        note = f"{names.get(best[0], 'Best')}: {best[0]:,.0f}"
+        note = names.get(best[0], "Best")
         ax.annotate(note, best, (0, 15), textcoords="offset points", ha="center")
         ax.set_ylabel(label)
         ax.margins(y=0.15)

@@ -5,8 +5,6 @@ import pandas as pd
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import train_test_split
 
-from snippets.arrays import Array
-
 CONDITIONS = ["fair", "good", "excellent"]  # graded 0, 1 and 2
 VARIABLES = ["years_newer", "memory", "grade"]
 
@@ -24,11 +22,6 @@ def six_listings() -> pd.DataFrame:
         ],
         columns=["phone", "year", "condition", "memory", "price", "predicted", "cautious", "risky"],
     )
-
-
-def five_sales() -> Array:
-    """Invented prices of five phones whose listings look exactly alike to a model."""
-    return np.array([3000, 5100, 6000, 8000, 15400])
 
 
 def simulated_listings(n: int = 300, seed: int = 42) -> pd.DataFrame:
