@@ -124,10 +124,9 @@ loans.head(6)
 # A **pipeline** runs several steps in turn. This one fills the gaps and then standardises. An encoder expects a table, so even a single column's name goes in double brackets.
 
 # %%
-from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 
 fill_and_scale = make_pipeline(
     SimpleImputer(strategy="median"), StandardScaler()
@@ -142,6 +141,9 @@ print(fill_and_scale.fit_transform(loans[["income"]])[:3])
 #
 #     ??? solution
 #         ```python run check="np.asarray(X)[:5]"
+#         from sklearn.compose import make_column_transformer
+#         from sklearn.preprocessing import OneHotEncoder
+#
 #         transformer = make_column_transformer(
 #             (OrdinalEncoder(categories=[["low", "medium", "high"]]), ["rating"]),
 #             (OneHotEncoder(drop="first"), ["occupation", "guarantor"]),
