@@ -94,6 +94,16 @@ def test_a_save_during_the_first_build_is_shown(course, program):
         preview.shows("Second thoughts.")
 
 
+def test_one_typo_in_a_snippet_is_one_problem_and_a_page_shows_its_own_warnings(small):
+    small.page(PAGE, "b.md").page(cell('--8<-- "snippets/a.py"'), "c.md")
+    small.write("snippets/a.py", "value = oops").page("# Aside", "aside.md")
+    small.write("mkdocs.yml", CONFIG + "nav: [index.md, b.md, c.md]")
+    with serving(small) as preview:
+        assert "It also affects 2 other places." in preview.shows("1 problem: a build would stop")
+        assert b"not in the navigation" not in preview.get("/")
+        preview.shows("  - aside.md", "/aside/")
+
+
 def test_it_shows_what_a_build_publishes(small):
     small.write("mkdocs.yml", CONFIG + "site_url: https://example.org/course/\n")
     with serving(small) as preview:

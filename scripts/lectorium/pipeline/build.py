@@ -1,9 +1,9 @@
 """One build of a course: what it holds while it runs, and the decision to publish."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lectorium.cache.environment import environment_key
@@ -68,7 +68,7 @@ class Build:
     def finish(self) -> None:
         """Completes the site. Publishes it if it has no problems, or is only a preview."""
         self.site.complete()
-        self.problems = sorted(set(self.problems))
+        self.problems = _one_per_fault(self.problems, self.site.pages)
         if self.problems and not self.options.preview:
             return
         self._protect_foreign_files()  # one may have been saved there during the build
@@ -99,3 +99,19 @@ class Build:
         cause = f"publishing the site would delete {first}{more}, which no build made"
         advice = "Set `site_dir` to a folder of its own. To publish a file, move it to the docs."
         raise CourseError([self.settings.problem("site_dir", cause, advice)])
+
+
+def _one_per_fault(problems: Iterable[Problem], pages: Container[str]) -> list[Problem]:
+    """A fault in a file that pages share is reported once, however many cells meet it."""
+    alike: dict[object, list[Problem]] = {}
+    for problem in sorted(set(problems)):
+        fault = problem if problem.path in pages else (problem.path, problem.line, problem.cause)
+        alike.setdefault(fault, []).append(problem)
+    return [
+        replace(
+            first, advice=f"{first.advice} It also affects {counted(len(rest), 'other place')}."
+        )
+        if rest
+        else first
+        for first, *rest in alike.values()
+    ]
