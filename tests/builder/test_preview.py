@@ -32,10 +32,10 @@ def test_the_preview_follows_every_input_and_survives_problems(small, program):
         preview.shows("Now 3 far.")
         small.page(PAGE + "Typed 0.85.")
         assert "docs/index.md:6: the number 0.85" in preview.shows('<mark class="lx-offender">0.85')
-        small.page("# Added", "new/page.md")
+        small.page("# Added\n" + cell("1"), "new/page.md")
         preview.shows("Added", "/new/page/")
         assert preview.get("/index.pdf").startswith(b"%PDF")
-        assert b"nbformat" in preview.get("/index.ipynb")
+        assert b"nbformat" in preview.get("/new/page/new-page.ipynb")
     assert not small.site.exists()
 
 
@@ -45,7 +45,7 @@ def test_a_page_never_comes_with_the_problems_or_downloads_of_another_build(smal
     with serving(small) as preview:
         small.page(PAGE + "Typed 0.85.")
         assert "docs/index.md:6: the number 0.85" in preview.shows("lx-offender")
-        small.page(PAGE + "Mended.")
+        small.page(cell("1") + "Mended.")
         assert "lx-problems" not in preview.shows("Mended.")
         assert b"Mended." in preview.get("/index.ipynb")
 
@@ -106,6 +106,7 @@ def test_one_typo_in_a_snippet_is_one_problem_and_a_page_shows_its_own_warnings(
 
 def test_it_shows_what_a_build_publishes(small):
     small.write("mkdocs.yml", CONFIG + "site_url: https://example.org/course/\n")
+    small.page(cell("x = 1") + "It is {{ x }}.")
     with serving(small) as preview:
         shown = re.sub(rb'<script src="/.lectorium.*?</script>', b"", preview.get("/"))
         handout = preview.get("/course/index.pdf")
