@@ -160,11 +160,19 @@ def test_only_what_must_run_runs_and_says_why(two_pages):
     course.page(code + "{{ value + 1 }}", "a.md")
     assert course.pages_run() == {"a.md": "its cells, values or claims changed"}
 
-    course.write("data.csv", "1")
-    assert course.pages_run() == dict.fromkeys(["a.md", "b.md"], "a data file changed")
+    course.write("data.csv", "1").write("docs/photo.png", b"")
+    assert course.pages_run() == {}
+
+    course.page(code + "{{ value + 1 }} {{ max(value, 5) }} {{ assert value > 0 }}", "a.md")
+    course.pages_run()
+    course.page(code + "{{ assert value > 0 }} First {{ max(value, 5) }}, {{ value + 1 }}.", "a.md")
+    assert course.pages_run() == {}
+    (course.root / "docs/a.md").rename(course.root / "docs/c.md")
+    assert course.pages_run() == {}
+    assert "First 5, 2." in course.text("c/index.html")
 
     assert course.pages_run(env={"UNREAD": "1"}) == {}
-    assert set(course.pages_run(env={"TZ": "Asia/Tokyo"})) == {"a.md", "b.md"}
+    assert set(course.pages_run(env={"TZ": "Asia/Tokyo"})) == {"c.md", "b.md"}
 
 
 def test_ordinary_library_use_does_not_defeat_the_cache(course):

@@ -10,11 +10,11 @@ import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from lectorium.cache.environment import page_environment
-from lectorium.cache.store import digest, key_of
+from lectorium.cache.libraries import LIBRARIES, library_edits
+from lectorium.cache.store import CACHE, Store, digest, key_of
 
 SITE_MARKER = ".lectorium-site"
 MISSING = "missing"
@@ -24,7 +24,6 @@ NOT_THE_COURSE = re.compile(
     r"|__pycache__|node_modules|\..*\.lectorium|\..*\.sw[a-p]|.*~|#.*#|\.#.*|4913"
 )
 OUTPUT_MARKERS = frozenset({SITE_MARKER, "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})
-# Only Python reads these, and that is traced. Native code may read any other file unseen.
 NOT_DATA = (".md", ".markdown", ".py", ".ipynb", ".css", ".js", "mkdocs.yml", "mkdocs.yaml")
 
 Dependencies = dict[str, str]
@@ -93,8 +92,9 @@ def fingerprint(root: Path, dependency: str, environment: Mapping[str, str]) -> 
 
 
 def paths_of(dependencies: Dependencies) -> dict[str, str]:
-    """The file or folder of each dependency that is not on the environment."""
-    return {name: name.partition(":")[2] for name in dependencies if not name.startswith("env")}
+    """The file or folder of each dependency that is on one."""
+    kinds = ("file:", "list:", "wrote:")
+    return {name: name.partition(":")[2] for name in dependencies if name.startswith(kinds)}
 
 
 def _listing(folder: str) -> Iterator[tuple[str, bool]]:
@@ -112,13 +112,22 @@ class Project:
         self.root = root
         self.skipped = list(skipped)
         self.files = scan(root, self.skipped)
+        self.store = Store(root / CACHE)  # knows which library files count
         self._environment = page_environment()
         self._fingerprints: Dependencies = {}
 
     def fingerprint(self, dependency: str) -> str:
-        if dependency not in self._fingerprints:
-            self._fingerprints[dependency] = fingerprint(self.root, dependency, self._environment)
-        return self._fingerprints[dependency]
+        state = self._fingerprints.get(dependency)
+        if state is None and dependency == LIBRARIES:
+            state = library_edits(self.store)
+        state = state or fingerprint(self.root, dependency, self._environment)
+        self._fingerprints[dependency] = state
+        return state
+
+    def forget(self, dependencies: Iterable[str]) -> None:
+        """For what a page has changed since the look."""
+        for dependency in dependencies:
+            self._fingerprints.pop(dependency, None)
 
     def first_change(self, dependencies: Dependencies) -> str | None:
         changed = (name for name, was in dependencies.items() if self.fingerprint(name) != was)
@@ -127,10 +136,10 @@ class Project:
     def digests(self, paths: Iterable[str]) -> dict[str, str]:
         return {path: self.fingerprint(f"file:{path}") for path in sorted(paths)}
 
-    @cached_property
-    def data_files(self) -> list[str]:
-        return [path for path in self.files if not path.endswith(NOT_DATA)]
-
-    def is_untouched(self, paths: Iterable[str]) -> bool:
-        """Whether these files have been left alone since this look was taken."""
-        return all(signature_of(self.root / path) == self.files[path] for path in paths)
+    def has_held(self, paths: Iterable[str], dependencies: Dependencies) -> bool:
+        """Whether these files are still as a run found them."""
+        return all(
+            signature_of(self.root / path) == self.files.get(path, ())
+            or fingerprint(self.root, f"file:{path}", {}) == dependencies[f"file:{path}"]
+            for path in paths
+        )

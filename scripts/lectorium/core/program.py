@@ -1,6 +1,9 @@
 """The steps that a page asks to run, and their results put back on the page's lines."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import Literal
+from zlib import crc32
 
 from lectorium.core.numbers import Scalar, scalar_text, words
 from lectorium.core.page import Cell, Claim, Origin, Page, Value
@@ -13,17 +16,21 @@ RUN_OPTIONS = ("raises", "warns", "explore", "download", "check")
 def program_of(page: Page) -> list[tuple[str, Step]]:
     """Each step with its part's token. Prose, captions and line numbers are no part of it."""
     program: list[tuple[str, Step]] = []
+    namesakes: Counter[int] = Counter()
+
+    def add(token: str, kind: Literal["cell", "value", "claim"], code: str, **options: str) -> None:
+        namesakes[checksum := crc32(code.encode(errors="replace"))] += 1
+        name = f"{checksum:x}_{namesakes[checksum]}".removesuffix("_1")
+        program.append((token, Step(name=name, kind=kind, code=code, options=options)))
+
     for token, part in page.tokens():
         if isinstance(part, Cell):
-            options = {
-                name: value for name in RUN_OPTIONS if (value := getattr(part.options, name))
-            }
-            program.append((token, Step(kind="cell", code=part.code, options=options)))
+            given = {name: value for name in RUN_OPTIONS if (value := getattr(part.options, name))}
+            add(token, "cell", part.code, **given)
         elif isinstance(part, Value) and part.constant is None:
-            options = {"conversion": part.conversion, "format": part.format}
-            program.append((token, Step(kind="value", code=part.expression, options=options)))
+            add(token, "value", part.expression, conversion=part.conversion, format=part.format)
         elif isinstance(part, Claim):
-            program.append((token, Step(kind="claim", code=part.statement, options={})))
+            add(token, "claim", part.statement)
     return program
 
 
@@ -36,8 +43,8 @@ class Results:
     by_token: dict[str, StepResult] = field(init=False)
 
     def __post_init__(self) -> None:
-        self._tokens = [token for token, _ in program_of(self.page)]
-        self.by_token = dict(zip(self._tokens, self.run["steps"], strict=False))
+        self._tokens = {step["name"]: token for token, step in program_of(self.page)}
+        self.by_token = dict(zip(self._tokens.values(), self.run["steps"], strict=False))
         for token, result in self.by_token.items():
             part = self.page.part(token)
             if isinstance(part, Cell) and part.options.output == "hide" and "outputs" in result:
@@ -80,7 +87,7 @@ class Results:
 
     def problem(self, token: str, trouble: Trouble) -> Problem:
         part = self.page.part(token)
-        places = [self._place(frame) for frame in trouble["frames"]]
+        places = [self._place(frame, token) for frame in trouble["frames"]]
         own = Origin(self.page.path, part.line)
         if not places or places[0][0].path != own.path:
             places.insert(0, (own, ""))
@@ -93,10 +100,10 @@ class Results:
         text = "\n".join(filter(None, detail))
         return Problem(*places[-1][0], trouble["cause"], trouble["advice"], text)
 
-    def _place(self, frame: Frame) -> tuple[Origin, str]:
+    def _place(self, frame: Frame, token: str) -> tuple[Origin, str]:
         if "path" in frame:
             return Origin(frame["path"], frame["line"]), frame.get("code", "")
-        part = self.page.part(self._tokens[frame["step"]])
+        part = self.page.part(self._tokens.get(frame["step"], token))
         if not isinstance(part, Cell) or not part.origins:
             return Origin(self.page.path, part.line), ""
         index = min(frame["line"], len(part.origins)) - 1

@@ -3,9 +3,9 @@
 Results name steps and the lines inside a cell, never a page's lines, so prose can move freely.
 """
 
+import re
 from typing import Literal, NotRequired, TypedDict
 
-from lectorium.cache.project import Dependencies
 from lectorium.core import limits
 from lectorium.core.numbers import Scalar
 
@@ -13,9 +13,16 @@ TOO_MUCH_TEXT = (
     f"the page printed more than {limits.PRINTED_BYTES:,} bytes",
     "Print a summary, or publish the data with the cell option `download`.",
 )
+# Code that looks as if it writes files. It decides only what is waited for and what is backed up.
+MAY_WRITE = re.compile(
+    r"""(?im)write|sink_|save|dump|copy_?(?:file|2)|to_(?!numpy|frame|list|dict|num|date|str)\w+\("""
+    r"""|["'][wax]b?\+?["']|\b(?:insert|update|delete|create|drop|alter|copy)\s|subprocess|system\("""
+    r"|^\s*(?:!|%%)"
+)
 
 
 class Step(TypedDict):
+    name: str  # made from its code, so the same wherever it stands
     kind: Literal["cell", "value", "claim"]
     code: str
     options: dict[str, str]  # only those that change what happens
@@ -27,7 +34,7 @@ class Job(TypedDict):
     imports: list[str]
     timeout: float
     clock_shift: float
-    locks: str  # a folder that all pages of the build share
+    shared: str  # a folder that all pages of the build share
 
 
 class Text(TypedDict):
@@ -76,7 +83,7 @@ class Explorer(TypedDict):
 class Frame(TypedDict):
     """A place in the author's code: a line of a step's code, or of a module."""
 
-    step: NotRequired[int]
+    step: NotRequired[str]  # its name
     path: NotRequired[str]
     line: int
     code: NotRequired[str]
@@ -97,15 +104,19 @@ class StepResult(TypedDict, total=False):
     digests: str  # of what a cell's `check` names
     troubles: list[Trouble]
     warnings: list[Trouble]
+    had_effects: bool  # although its code looks as if it has none
+    existing_download: str  # the path of a download that the page did not write
     failed: bool  # it did not run to its end
 
 
 class Trace(TypedDict):
-    dependencies: Dependencies
+    dependencies: dict[str, str]  # "kind:target", each with its fingerprint
     volatile: str  # why the page must run every time, if it must
     modules: list[str]  # the project's, as paths
     reads: list[str]  # other files of the project that were opened for reading
-    created: list[str]  # files that the page wrote from scratch
+    created: list[str]  # files that the page wrote
+    restored: list[str]  # inputs that its untraceable code changed, and that were put back
+    library_files: NotRequired[list[str]]  # of the loaded modules; not kept in the cache
 
 
 class Run(TypedDict):
@@ -121,7 +132,11 @@ def trouble(
 
 
 def empty_trace() -> Trace:
-    return {"dependencies": {}, "volatile": "", "modules": [], "reads": [], "created": []}
+    return Trace(dependencies={}, volatile="", modules=[], reads=[], created=[], restored=[])
+
+
+def is_complete(run: Run) -> bool:
+    return not any(step.get("failed") for step in run["steps"])
 
 
 class Refusal(BaseException):

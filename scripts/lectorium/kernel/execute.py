@@ -14,14 +14,16 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lectorium.cache.project import signature_of
 from lectorium.cache.store import key_of, lock
 from lectorium.core.checks import digests_of
+from lectorium.core.effects import FUNCTIONS, has_effects, names_looked_at
 from lectorium.core.results import Frame, Job, Refusal, Step, StepResult, Trouble, trouble
 from lectorium.kernel.entropy import random_state
 from lectorium.kernel.explore import explore
@@ -38,10 +40,12 @@ PRINTED_WARNING = re.compile(rf":\d+: ({'|'.join(sorted(FATAL_WARNINGS))}): (.*)
 class Session:
     def __init__(self, job: Job, outputs: Outputs, tracer: Tracer) -> None:
         self.root = Path(job["root"])
-        self.locks = Path(job["locks"])
+        self.locks = Path(job["shared"])
         self.outputs = outputs
         self._flags = 0  # of `from __future__` imports, which hold for later cells too
         self.tracer = tracer
+        downloads = (step["options"].get("download") for step in job["steps"])
+        self._downloads = {name: signature_of(self.root / name) for name in downloads if name}
         self.spoilt: set[str] = set()  # names that a failed cell should have set
         self.warned: list[tuple[type[Warning], Trouble]] = []
         self._undo_draws: Callable[[], None] | None = None
@@ -57,15 +61,16 @@ class Session:
             info.exc_value or Exception()
         )
 
-    def run(self, index: int, step: Step) -> StepResult:
-        file, code = step_file(index), step["code"]
+    def run(self, step: Step) -> StepResult:
+        file, code = step_file(step["name"]), step["code"]
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
         if self.spoilt and self.spoilt & set(re.findall(r"(?<![.\w])\w+", code)):
             # It would only repeat the first failure in other words.
             self.spoilt |= _assigned_names(code)
             return {"failed": True}
         result: StepResult = {"troubles": [], "warnings": []}
-        self._keep_draws_as_at_home(step)
+        if self._has_effects(step, result):
+            self._keep_draws_as_at_home(step)
         try:
             if step["kind"] == "cell":
                 self._run_cell(step, file, result)
@@ -84,7 +89,19 @@ class Session:
         if step["kind"] != "cell" or "failed" in result:
             self.outputs.discard()
         self._settle_warnings(step["options"].get("warns", ""), result)
+        with self.tracer.paused():
+            result["warnings"] += self.tracer.guard.changes()
         return result
+
+    def _has_effects(self, step: Step, result: StepResult) -> bool:
+        if has_effects(step):
+            return True
+        # `max(rows)` uses up an iterator, and `max` may be the page's own function.
+        for name in self.namespace.keys() & (names_looked_at(step["code"]) or ()):
+            value = self.namespace[name]
+            if isinstance(value, Iterator) or (FUNCTIONS.fullmatch(name) and callable(value)):
+                result["had_effects"] = True
+        return "had_effects" in result
 
     def _keep_draws_as_at_home(self, step: Step) -> None:
         """The take-home notebook has no values, claims or downloads, so their draws are undone."""
@@ -111,9 +128,10 @@ class Session:
                     advice = "Remove `raises`, or restore what the cell demonstrates."
                     result["troubles"].append(trouble(f"the cell did not raise {expected}", advice))
             if download:
-                self._publish(self.root / download)
+                self._publish(download, result)
         result["outputs"] = self.outputs.take(file)
         if check := options.get("check"):
+            self._undo_draws = self._undo_draws or random_state()
             result["digests"] = digests_of(check, eval(check, self.namespace))
             self.outputs.discard()
 
@@ -144,7 +162,8 @@ class Session:
                 afterwards.callback(note.unlink)
                 afterwards.callback(file.unlink, missing_ok=True)
 
-    def _publish(self, file: Path) -> None:
+    def _publish(self, name: str, result: StepResult) -> None:
+        file = Path(os.path.abspath(self.root / name))
         for value in self.namespace.values():
             if isinstance(value, io.IOBase) and not value.closed:
                 value.flush()  # a file that the cell forgot to close
@@ -153,6 +172,11 @@ class Session:
             raise Refusal(f"the cell did not make {file.name}", advice)
         if not file.resolve().is_relative_to(self.root):
             raise Refusal(f"{file.name} is outside the project", "Copy it into the project.")
+        with self.tracer.paused():
+            has_changed = self.tracer.is_blind and signature_of(file) != self._downloads[name]
+        if not (has_changed or str(file) in self.tracer.written):
+            result["existing_download"] = Path(os.path.relpath(file, self.root)).as_posix()
+            self.tracer.depend(f"download:{result['existing_download']}")
         self.outputs.require_room(file.stat().st_size)
         content = base64.b64encode(file.read_bytes()).decode()
         self.outputs.add({"kind": "download", "name": file.name, "base64": content})

@@ -3,22 +3,23 @@
 import linecache
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import FrameType
 
 from lectorium.cache.environment import BUILDER, library_folders
 from lectorium.core.results import Frame
 
-STEP_FILE = re.compile(r"<step (\d+)>")
+STEP_FILE = re.compile(r"<step (\w+)>")
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
 NOT_THE_AUTHORS = (*library_folders(), STANDARD_LIBRARY, str(BUILDER), "/proc", "/sys", "/dev")
 PREFIXES = tuple(os.path.join(folder, "") for folder in NOT_THE_AUTHORS)
 MOST_FRAMES = 8
 
 
-def step_file(index: int) -> str:
+def step_file(name: str) -> str:
     """The file name under which a step is compiled."""
-    return f"<step {index}>"
+    return f"<step {name}>"
 
 
 def is_library(path: str) -> bool:
@@ -29,13 +30,23 @@ def is_authors(file: str) -> bool:
     return file.startswith("<step ") or (os.path.isabs(file) and not is_library(file))
 
 
+def is_loading_a_library(frame: FrameType | None, wanted: Callable[[str], bool] = bool) -> bool:
+    """Whether a library is being imported between this frame and the author's code."""
+    while frame and not is_authors(frame.f_code.co_filename):
+        name = frame.f_globals.get("__name__", "")
+        if frame.f_code.co_name == "<module>" and name != "__main__" and wanted(name):
+            return True
+        frame = frame.f_back
+    return False
+
+
 def authors_frames(places: Iterable[tuple[str, int | None]], root: Path) -> list[Frame]:
     """The author's among (file, line) pairs, innermost last."""
     frames: list[Frame] = []
     for file, line in places:
         frame: Frame = {"line": line or 1}
         if step := STEP_FILE.fullmatch(file):
-            frame["step"] = int(step[1])
+            frame["step"] = step[1]
         elif is_authors(file):
             path = Path(file)
             frame["path"] = (

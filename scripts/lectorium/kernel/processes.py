@@ -1,6 +1,9 @@
 """Ends a page's process together with everything that it started."""
 
+import filecmp
+import json
 import os
+import shutil
 import signal
 import sys
 import time
@@ -10,6 +13,7 @@ from pathlib import Path
 JOB_VARIABLE = "LECTORIUM_JOB"  # inherited by all that a page starts, however far it detaches
 STARTED_OTHERS = "started-others"
 TO_REMOVE = "to-remove"  # names a download that is being made
+UNDO = "undo"  # lists files to remove or to put back
 
 
 def end_page(pid: int, folder: Path) -> None:
@@ -22,6 +26,22 @@ def end_page(pid: int, folder: Path) -> None:
             os.kill(pid, signal.SIGTERM)
     with suppress(OSError):
         os.unlink((folder / TO_REMOVE).read_bytes())
+    with suppress(OSError):
+        for line in (folder / UNDO).read_text().splitlines():
+            with suppress(OSError, ValueError):
+                _undo(*json.loads(line))
+
+
+def _undo(path: str, copy: str, undone: str) -> None:
+    if not copy:
+        os.unlink(path)
+    elif not os.path.exists(path):
+        shutil.copy2(copy, path)
+    elif not filecmp.cmp(path, copy, shallow=False):
+        # The change may have been the author's, so it is kept too.
+        os.makedirs(os.path.dirname(undone), exist_ok=True)
+        shutil.copy2(path, undone)
+        shutil.copy2(copy, path)
 
 
 def _end_the_others(pid: int, folder: Path) -> None:

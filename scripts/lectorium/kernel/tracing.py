@@ -1,61 +1,87 @@
-"""Records what a page depends on while it runs.
+"""Records what a page depends on while it runs, or why that cannot be known.
 
 Audit hooks see files being opened and folders being listed. Existence checks, environment reads
 and the search for modules raise no event, so the functions behind them are wrapped.
 """
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from lectorium.cache.project import FOLDER, MISSING, NOT_THE_COURSE, fingerprint
-from lectorium.core.results import Trace, empty_trace
-from lectorium.kernel.frames import is_library
+from lectorium.cache.project import FOLDER, MISSING, NOT_THE_COURSE, fingerprint, scan
+from lectorium.core.results import MAY_WRITE, Job, Trace, empty_trace
+from lectorium.kernel.clock import ASKS_THE_SYSTEM, watch_clock
+from lectorium.kernel.frames import is_authors, is_library, is_loading_a_library
+from lectorium.kernel.native import is_traceable, module_files, named_files, untraceable_packages
 from lectorium.kernel.processes import JOB_VARIABLE, STARTED_OTHERS
+from lectorium.kernel.writes import WriteGuard
 
-STARTS_A_PROCESS = frozenset(
-    [
-        "subprocess.Popen",
-        "os.system",
-        "os.exec",
-        "os.fork",
-        "os.forkpty",
-        "os.posix_spawn",
-        "os.spawn",
-        "os.startfile",
-        "_winapi.CreateProcess",
-    ]
+STARTS_A_PROCESS = (
+    *("subprocess.Popen", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn"),
+    *("os.spawn", "os.startfile", "_winapi.CreateProcess"),
 )
-OPENS_A_CONNECTION = frozenset(["socket.connect", "socket.sendto", "socket.getaddrinfo"])
-NAMES_A_FILE = frozenset(["sqlite3.connect", "ctypes.dlopen", "os.rename", "os.remove"])
+OPENS_A_CONNECTION = ("socket.connect", "socket.sendto", "socket.getaddrinfo")
 FINDS_LIBRARIES = ("importlib.metadata", "importlib_metadata")
-LISTS_A_FOLDER = frozenset(["os.listdir", "os.scandir"])
-WATCHED = STARTS_A_PROCESS | OPENS_A_CONNECTION | NAMES_A_FILE | LISTS_A_FOLDER
-WATCHED |= {"open", "os.mkdir"}
+REPLACES = os.O_WRONLY | os.O_TRUNC
 
 
 class Tracer:
-    def __init__(self, root: Path, job_folder: Path) -> None:
-        self.root = root
-        self.job_folder = job_folder
+    def __init__(self, job: Job, job_folder: Path) -> None:
+        self.root = Path(job["root"])
+        self.guard = WriteGuard(self.root, job_folder, Path(job["shared"]))
         self.trace = empty_trace()
+        self.written: set[str] = set()
+        self._job = job
+        self._inside = os.path.join(self.root, "")
         self._environment = dict(os.environ)
         self._environment.pop("PYTHONHASHSEED", None)
         # Libraries check that these exist, and they would tie the cache to one checkout.
         self._landmarks = {str(at) for entry in sys.path for at in (entry, *Path(entry).parents)}
-        self._written: set[str] = set()
+        self._inputs: dict[str, str] = {}  # files that were read, each with its list in the trace
         self._created: set[str] = set()
+        self._code: list[str] = []  # of the steps, and of the project's modules that were loaded
+        self._files_before: set[str] | None = None  # once untraceable code is at work
         self._local = threading.local()
 
+    @property
+    def job_folder(self) -> Path:
+        return self.guard.job_folder
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether code has run whose reads and writes cannot be seen."""
+        return self._files_before is not None
+
     def start(self) -> None:
-        sys.addaudithook(self._audit)
+        self.add_code("\n".join(step["code"] for step in self._job["steps"]), self._job["imports"])
+        handlers: dict[str, Callable[..., None]] = {
+            "open": lambda path, _, flags: self._opened(path, flags),
+            "os.truncate": lambda path, _: self._opened(path, os.O_WRONLY),
+            "os.listdir": self._listed,
+            "os.scandir": self._listed,
+            "os.mkdir": self._made_a_folder,
+            "os.remove": self._removed,
+            "os.rename": self._renamed,
+            "import": self._imported,
+            "ctypes.dlopen": self._loaded_a_library,
+            "sqlite3.connect": self._opened_a_database,
+            **dict.fromkeys(STARTS_A_PROCESS, self._started_a_process),
+            **dict.fromkeys(OPENS_A_CONNECTION, lambda *_: self._volatile("it opens a connection")),
+        }
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in handlers and not self._is_paused():
+                handlers[event](*arguments)
+
+        sys.addaudithook(audit)
         for name in ("stat", "lstat", "access"):
             self._wrap(os, name, self._checked)
         if sys.platform == "win32":  # these go straight to the system there
@@ -65,20 +91,40 @@ class Tracer:
             self._wrap(__import__("_posixsubprocess"), "fork_exec", self._started_a_process)
         environ = type(os.environ)
         self._wrap(environ, "__getitem__", self._read_variable)
-        self._wrap(environ, "__iter__", lambda *_: self._depend("environ:"))
+        self._wrap(environ, "__iter__", lambda *_: self.depend("environ:"))
         self._follow_imports()
+        watch_clock(self._job["clock_shift"], lambda: self._volatile("it reads the clock"))
+
+    def add_code(self, code: str, imports: list[str]) -> None:
+        """Takes note of the author's code before it runs, and of the modules that it imports."""
+        self._code.append(code)
+        if ASKS_THE_SYSTEM.search(code):
+            self._volatile("it reads the clock")
+        # pandas loads pyarrow for its own use, which reads nothing. The page's use of it may.
+        foreign = {name for name in imports if name in sys.modules and not is_traceable(name)}
+        if foreign and (native := foreign & untraceable_packages()):
+            self._go_blind(f"it uses {min(native)}, whose reads cannot be seen")
+        elif self.is_blind:
+            self._follow_named_files()
 
     def finish(self) -> Trace:
-        with self.paused():
-            for path in sorted(self._written):
-                state = fingerprint(self.root, f"file:{path}", {})
-                if state != MISSING:
-                    name = self._names(path)[0]
-                    self.trace["dependencies"][f"wrote:{name}"] = state
-                    if path in self._created:
-                        self.trace["created"].append(name)
         self._local.paused = True
-        return self.trace
+        trace = self.trace
+        if self._files_before is not None:
+            new = named_files("\n".join(self._code), scan(self.root).keys() - self._files_before)
+            self._created.update(os.path.join(self.root, path) for path in new)
+            self.written.update(os.path.join(self.root, path) for path in new)
+        for path in sorted(self.written):
+            if (state := fingerprint(self.root, f"file:{path}", {})) not in (MISSING, FOLDER):
+                name = self._names(path)[0]
+                trace["dependencies"][f"wrote:{name}"] = state
+                trace["created"].append(name)
+        for path, role in self._inputs.items():
+            if not os.path.isabs(name := self._names(path)[0]):
+                (trace["modules"] if role == "modules" else trace["reads"]).append(name)
+        trace["restored"] = [self._names(p)[0] for p, was in self.guard.copied.items() if not was]
+        trace["library_files"] = [file for _, file in module_files() if file not in self._inputs]
+        return trace
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -92,39 +138,52 @@ class Tracer:
     def _is_paused(self) -> bool:
         return bool(getattr(self._local, "paused", False))
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in WATCHED or self._is_paused():
-            return
-        if event == "open":
-            self._opened(arguments[0], arguments[2])
-        elif event in LISTS_A_FOLDER:
-            # Libraries look for each other's versions in every folder of the import path.
-            if sys._getframe(1).f_globals.get("__name__") not in FINDS_LIBRARIES:
-                self._note("list", arguments[0] or ".")
-        elif event == "os.mkdir":
-            if (path := self._absolute(arguments[0])) and not os.path.lexists(path):
-                self._created.add(path)
-        elif event in NAMES_A_FILE:
-            target = arguments[0]
-            if isinstance(target, str) and target.startswith("file:"):
-                target = target.removeprefix("file:").partition("?")[0]
-            self._note("file", target)
-            if event == "os.rename":
-                self._opened(arguments[1], os.O_WRONLY | os.O_TRUNC)
-        elif event in STARTS_A_PROCESS:
-            self._started_a_process()
-        else:
-            self.trace["volatile"] = "it opens a connection"
+    def _volatile(self, reason: str) -> None:
+        if not self._is_paused():
+            self.trace["volatile"] = self.trace["volatile"] or reason
 
-    def _opened(self, target: object, flags: int) -> None:
+    def _opened(self, target: object, flags: int, role: str = "reads") -> None:
         if (path := self._absolute(target)) is None:
             return
-        if flags & (os.O_WRONLY | os.O_RDWR):
-            self._written.add(path)
+        if not flags & (os.O_WRONLY | os.O_RDWR):
+            if self._note("file", path) not in (None, MISSING, FOLDER):
+                self._inputs.setdefault(path, role)
+            return
+        if path not in self._created:
+            with self.paused():
+                self._check_write(path, flags)
+        self._created.add(path)
+        self.written.add(path)
+
+    def _check_write(self, path: str, flags: int) -> None:
         if flags & (os.O_TRUNC | os.O_EXCL):
-            self._created.add(path)
-        else:
-            self._note("file", path, listed_under="reads")
+            if os.path.realpath(path) in self._inputs or path in self._inputs:
+                self.guard.refuse_change(path)
+        elif os.path.isfile(path):  # it would add to what is there
+            self.guard.refuse_change(path)
+            self._note("file", path)
+        elif self._note("file", path) == MISSING and path.startswith(self._inside):
+            self.guard.remove_afterwards(path)
+
+    def _removed(self, target: object, *_: object) -> None:
+        if (path := self._absolute(target)) and path in self._inputs:
+            self.guard.refuse_change(path)
+
+    def _renamed(self, source: object, target: object, *_: object) -> None:
+        path = self._absolute(source)
+        if path and self._note("file", path) not in (None, MISSING) and not self.is_blind:
+            self.guard.refuse_change(path)
+        self._opened(target, REPLACES)
+
+    def _made_a_folder(self, target: object, *_: object) -> None:
+        with self.paused():
+            if (path := self._absolute(target)) and not os.path.lexists(path):
+                self._created.add(path)
+
+    def _listed(self, target: object) -> None:
+        # Libraries look for each other's versions in every folder of the import path.
+        if sys._getframe(2).f_globals.get("__name__") not in FINDS_LIBRARIES:
+            self._note("list", target or ".")
 
     def _checked(self, target: object = None, *_: object) -> None:
         if self._absolute(target) not in self._landmarks:
@@ -133,53 +192,97 @@ class Tracer:
     def _read_variable(self, _: object, name: str | bytes) -> None:
         if isinstance(name, str | bytes):
             name = os.fsdecode(name)
-            self._depend(f"env:{name.upper() if sys.platform == 'win32' else name}")
+            self.depend(f"env:{name.upper() if sys.platform == 'win32' else name}")
+
+    def _imported(self, module: str, native_file: str | None, *_: object) -> None:
+        if native_file and not is_traceable(module):
+            package = module.partition(".")[0]
+            is_wanted = package in self._job["imports"]
+            if is_wanted or not is_loading_a_library(sys._getframe(), is_traceable):
+                self._go_blind(f"it uses {package.lstrip('_')}, whose reads cannot be seen")
+
+    def _loaded_a_library(self, _: object) -> None:
+        caller = sys._getframe(2)
+        while caller.f_back and caller.f_globals.get("__name__", "").startswith("ctypes"):
+            if caller.f_code.co_name == "<module>":
+                return
+            caller = caller.f_back
+        name = caller.f_globals.get("__name__", "")
+        if is_authors(caller.f_code.co_filename) or not is_traceable(name):
+            self._go_blind("it calls native code through ctypes")
+
+    def _opened_a_database(self, target: Any) -> None:
+        name = os.fsdecode(target).removeprefix("file:").partition("?")[0]
+        self._go_blind("it uses SQLite, whose reads cannot be seen")
+        if name not in ("", ":memory:") and (path := self._absolute(name)):
+            with self.paused():
+                if os.path.exists(path):
+                    self._follow(path)
+                else:
+                    self._opened(path, os.O_RDWR)
 
     def _started_a_process(self, *_: object) -> None:
-        self.trace["volatile"] = "it starts a subprocess"
+        self._go_blind("it starts a subprocess")
         with self.paused():
             (self.job_folder / STARTED_OTHERS).touch()
             # Also for a subprocess that is given a copy of os.environ.
             os.environ[JOB_VARIABLE] = str(self.job_folder)
 
+    def _go_blind(self, reason: str) -> None:
+        self._volatile(reason)
+        if not self.is_blind:
+            with self.paused():
+                self._files_before = set(scan(self.root))
+            self._follow_named_files()
+
+    def _follow_named_files(self) -> None:
+        """What untraceable code is likely to use: for the preview, the notebook and the guard."""
+        code = "\n".join(self._code)
+        with self.paused():
+            named = [self.root / path for path in named_files(code, self._files_before or ())]
+            for name in [*named, *filter(os.path.isfile, re.split("['\"]", code))]:
+                if path := self._absolute(name):
+                    self._follow(path, may_write=bool(MAY_WRITE.search(code)))
+
+    def _follow(self, path: str, may_write: bool = True) -> None:
+        self._opened(path, os.O_RDONLY)
+        if may_write and self._inputs.get(path) == "reads":
+            self.guard.keep_copy(path)
+
     def _absolute(self, target: object) -> str | None:
         if not isinstance(target, str | bytes | os.PathLike):
             return None
         path = os.path.abspath(os.fsdecode(target))
-        is_scratch = (path + os.sep).startswith(f"{self.job_folder}{os.sep}")
+        is_scratch = (path + os.sep).startswith(f"{self.job_folder.parent}{os.sep}")
         return None if is_scratch or is_library(path) else path
 
     def _names(self, path: str) -> list[str]:
         """Inside the project a path is relative, so that it holds in any checkout. Outside, the
         page may have meant either the place or the way there, so both are followed."""
-        file = Path(path)
-        if file.is_relative_to(self.root):
-            return [file.relative_to(self.root).as_posix()]
-        same_drive = file.drive == self.root.drive
-        return [path, os.path.relpath(path, self.root)] if same_drive else [path]
+        if (path + os.sep).startswith(self._inside):
+            return [path[len(self._inside) :].replace(os.sep, "/") or "."]
+        with suppress(ValueError):  # on another drive
+            return [path, os.path.relpath(path, self.root)]
+        return [path]
 
-    def _note(self, kind: str, target: object, listed_under: str = "") -> None:
+    def _note(self, kind: str, target: object) -> str | None:
+        """Depends on a file or folder that the page did not make, and returns its fingerprint."""
         path = self._absolute(target)
         if path is None or path in self._created:
-            return
+            return None
         names = self._names(path)
         if kind == "list" and any(map(NOT_THE_COURSE.fullmatch, Path(names[0]).parts)):
-            return
-        for name in names:
-            self._depend(f"{kind}:{name}")
-        exists = self.trace["dependencies"].get(f"file:{names[0]}") not in (MISSING, FOLDER)
-        if listed_under and exists and not os.path.isabs(names[0]):
-            listed = self.trace["modules"] if listed_under == "modules" else self.trace["reads"]
-            if names[0] not in listed and names[0] not in self.trace["modules"]:
-                listed.append(names[0])
+            return None
+        return [self.depend(f"{kind}:{name}") for name in names[::-1]].pop()
 
-    def _depend(self, dependency: str) -> None:
-        if dependency not in self.trace["dependencies"]:
+    def depend(self, dependency: str) -> str:
+        dependencies = self.trace["dependencies"]
+        if dependency not in dependencies:
             with self.paused():
-                state = fingerprint(self.root, dependency, self._environment)
-            self.trace["dependencies"][dependency] = state
+                dependencies[dependency] = fingerprint(self.root, dependency, self._environment)
+        return dependencies[dependency]
 
-    def _wrap(self, owner: Any, name: str, notice: Callable[..., None]) -> None:
+    def _wrap(self, owner: Any, name: str, notice: Callable[..., object]) -> None:
         original = getattr(owner, name)
 
         @wraps(original)
@@ -212,8 +315,10 @@ class Tracer:
             if is_library(loader.path):
                 return get_code(loader, name)
             # Never from bytecode, which trusts the source's size and time.
-            self._note("file", loader.path, listed_under="modules")
-            return loader.source_to_code(loader.get_data(loader.path), loader.path)
+            self._opened(loader.path, os.O_RDONLY, "modules")
+            source = loader.get_data(loader.path)
+            self.add_code(source.decode(errors="replace"), [])
+            return loader.source_to_code(source, loader.path)
 
         FileFinder.find_spec = traced_find_spec  # type: ignore[assignment]
         SourceFileLoader.get_code = fresh_code  # type: ignore[assignment]

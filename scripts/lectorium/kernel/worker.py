@@ -8,7 +8,6 @@ import os
 import sys
 import tempfile
 import threading
-import time
 from pathlib import Path
 
 from lectorium.cache.environment import library_folders
@@ -32,7 +31,7 @@ def run_job(folder: Path) -> None:
     with (folder / "stack").open("w") as stack, (folder / "results").open("w") as results:
         faulthandler.enable(stack)
         faulthandler.dump_traceback_later(job["timeout"], file=stack)
-        tracer = Tracer(root, folder)
+        tracer = Tracer(job, folder)
         os.putenv(JOB_VARIABLE, str(folder))
         session = Session(job, outputs, tracer)
         pin_randomness()
@@ -40,8 +39,8 @@ def run_job(folder: Path) -> None:
         gc.enable()
         tracer.start()
         page_process = os.getpid()
-        for index, step in enumerate(job["steps"]):
-            result = session.run(index, step)
+        for step in job["steps"]:
+            result = session.run(step)
             if os.getpid() != page_process:  # a cell forked, and this is its child
                 os._exit(0)
             # Written step by step, so that what came before a crash is still reported.
@@ -70,10 +69,6 @@ def _prepare_libraries(job: Job, root: Path, outputs: Outputs) -> None:
         import IPython.display
 
         vars(IPython.display)["display"] = outputs.display
-    if job["clock_shift"]:
-        import time_machine
-
-        time_machine.travel(time.time() + job["clock_shift"]).start()
 
 
 def _enter(root: Path) -> None:

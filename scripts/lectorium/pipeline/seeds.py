@@ -42,7 +42,8 @@ def run_all(pages: Iterable[Page], settings: Settings) -> Iterator[Results]:
         project, store = Project(settings.root), Store(Path(cache))
         runner = Runner(settings, Options(), project, environment_key(), store, pool)
         try:
-            started = [(page, runner.start(page)) for page in pages][::-1]
+            pages = list(pages)
+            started = list(zip(pages, runner.start_all(pages), strict=True))[::-1]
             total = len(started)
             while started:
                 show_progress("Running pages", total - len(started), total)

@@ -68,8 +68,9 @@ class Site:
                 page.parsed = read_page(page.path, page.content, settings)
         parsed = [page.parsed for page in pages if page.parsed]
         # The slowest first, so that no core is left with a long page at the end.
-        for each in sorted(parsed, key=_guess_work, reverse=not build.options.reverse_order):
-            self.pages[each.path].run = build.runner.start(each)
+        parsed.sort(key=_guess_work, reverse=not build.options.reverse_order)
+        for each, run in zip(parsed, build.runner.start_all(parsed), strict=True):
+            self.pages[each.path].run = run
 
     def take_html(self, page: SitePage, skeleton: Skeleton) -> None:
         page.skeleton = skeleton
@@ -198,7 +199,8 @@ class Site:
         cached = earlier.finished if earlier and earlier.key == page.key else None
         if cached is None and (stored := build.store.load_bytes(page.path, "page", page.key)):
             cached = Finished.from_json(stored)
-        return cached if cached and not build.project.first_change(cached.dependencies) else None
+        holds = cached and build.runner.still_holds(page.path, cached.dependencies)
+        return cached if holds else None
 
     def _refuse_shared_places(self) -> None:
         taken: dict[str, str] = {}

@@ -1,5 +1,6 @@
 """Starts loading the pages' libraries before anything else is known about the course."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -7,6 +8,7 @@ from lectorium.cache.project import Project
 from lectorium.run.imports import ImportScanner
 from lectorium.run.pool import Pool
 
+SNIPPET = re.compile(r"""8<-+ +\\?["']([^"':\\]+)\.py""")
 ENOUGH_PAGES = 20  # to see which libraries a course uses; the rest load when a page needs them
 
 
@@ -27,5 +29,11 @@ def preload_likely(pool: Pool, project: Project) -> None:
             (project.root / path).open(encoding="utf-8", errors="replace") as file,
         ):
             texts.append(file.read(100_000))
-    if modules := ImportScanner(project.root, project.files).reachable("\n".join(texts)):
+    text = "\n".join(texts)
+    # Pages have not been read yet, so take the lines that look like imports, in JSON too.
+    lines = [
+        line.strip(' \t>",').removesuffix("\\n") for line in text.split("\n") if "import " in line
+    ]
+    lines += (f"import {path.replace('/', '.')}" for path in SNIPPET.findall(text))
+    if modules := ImportScanner(project.root, project.files).reachable("\n".join(lines)):
         pool.preload(modules)

@@ -1,20 +1,18 @@
-"""Which modules a piece of code imports, judged from its text."""
+"""Which modules a piece of code imports."""
 
+import ast
 import re
 import sys
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from lectorium.cache.environment import installed
 
-# A quote may lead, so that the lines of a raw .ipynb file are found too.
-IMPORT = re.compile(
-    r"(?:^|[;:])[ \t>\"]*(?:from +(?P<parent>[\w.]+) +)?import +(?P<names>\([^)]*\)|[\w., ]+)",
-    re.MULTILINE,
-)
-SNIPPET = re.compile(r"""8<-+ +\\?["']([^"':\\]+)\.py""")
+warnings.filterwarnings("ignore", module="<unknown>")  # the page's run reports them, with lines
+
 # pandas loads these itself, on first use.
 IMPLIED = {
     "pandas.io.formats.style": re.compile(r"\.style\b(?! import|\.use)"),
@@ -30,16 +28,29 @@ SHAREABLE = re.compile(
 )
 
 
-def imported_names(code: str, package: str = "") -> set[str]:
+@lru_cache(maxsize=4096)
+def imported_names(code: str, package: str = "") -> frozenset[str]:
     """Dotted names that may be modules: `from a import b` gives both a and a.b."""
-    names = set()
-    for found in IMPORT.finditer(code) if "import" in code else ():
-        parent = found["parent"] or ""
-        if dots := len(parent) - len(parent.lstrip(".")):
-            parent = f"{package.rsplit('.', dots - 1)[0]}.{parent[dots:]}".strip(".")
-        listed = [name.split()[0] for name in found["names"].strip("()").split(",") if name.strip()]
-        names.update([parent, *(f"{parent}.{name}" for name in listed)] if parent else listed)
-    return names
+    names: set[str] = set()
+    for node in _statements(code) if "import" in code else ():
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            parent = f"{base}.{node.module or ''}".strip(".")
+            names.update([parent, *(f"{parent}.{alias.name}" for alias in node.names)])
+    return frozenset(names)
+
+
+def _statements(code: str) -> list[ast.AST]:
+    """At any depth. Text that is not all Python, as with magics, is read a line at a time."""
+    with suppress(SyntaxError, ValueError):
+        nodes: list[ast.AST] = [ast.parse(code)]
+        for node in nodes:
+            nodes += (part for part in ast.iter_child_nodes(node) if not isinstance(part, ast.expr))
+        return nodes
+    lines = [line.strip() for line in code.split("\n") if "import " in line and "\n" in code]
+    return [node for line in lines for node in _statements(line.replace("import (", "import *#"))]
 
 
 class ImportScanner:
@@ -53,17 +64,17 @@ class ImportScanner:
             if path.endswith(".py")
         }
         self._own = {name.partition(".")[0] for name in self.modules}
-        self._direct: dict[str, set[str]] = {}
+        self._source = cache(self._read)
+        self._imports_of = cache(self._direct_imports)
 
     def reachable(self, code: str) -> list[str]:
         """The names outside the project that the code may come to import."""
-        snippets = {path.replace("/", ".") for path in SNIPPET.findall(code)}
-        seen: set[str] = set()
-        pending = _needed(code) | snippets
-        while pending:
-            seen.add(name := pending.pop())
-            pending |= (self._imports_of(name) | {name.rpartition(".")[0] or name}) - seen
-        return sorted(name for name in seen if name.partition(".")[0] not in self._own)
+        names = self._closure(code)
+        return sorted(name for name in names if name.partition(".")[0] not in self._own)
+
+    def sources(self, code: str) -> list[str]:
+        """The text of the project's modules that the code may come to import."""
+        return [self._source(name) for name in self._closure(code) & self.modules.keys()]
 
     def libraries(self, code: str, modules: Iterable[str]) -> dict[str, str]:
         """The distributions that the code and these files of the project import."""
@@ -74,18 +85,27 @@ class ImportScanner:
         tops = {name.partition(".")[0] for name in names} - self._own - sys.stdlib_module_names
         return dict(sorted(filter(None, map(_distribution, tops))))
 
-    def _imports_of(self, name: str) -> set[str]:
-        if name in self.modules and name not in self._direct:
-            path = self.modules[name]
-            with suppress(OSError):
-                code = (self.root / path).read_text("utf-8-sig", "replace")
-                self._direct[name] = _needed(code, path.rpartition("/")[0].replace("/", "."))
-        return self._direct.get(name, set())
+    def _closure(self, code: str) -> set[str]:
+        seen: set[str] = set()
+        pending = _needed(code)
+        while pending:
+            seen.add(name := pending.pop())
+            pending |= (self._imports_of(name) | {name.rpartition(".")[0] or name}) - seen
+        return seen
+
+    def _direct_imports(self, name: str) -> set[str]:
+        package = self.modules.get(name, "").rpartition("/")[0].replace("/", ".")
+        return _needed(self._source(name), package)
+
+    def _read(self, name: str) -> str:
+        with suppress(OSError, KeyError):
+            return (self.root / self.modules[name]).read_text("utf-8-sig", "replace")
+        return ""
 
 
 def _needed(code: str, package: str = "") -> set[str]:
     implied = {name for name, use in IMPLIED.items() if use.search(code)}
-    return imported_names(code, package) | implied
+    return implied | imported_names(code, package)
 
 
 @cache

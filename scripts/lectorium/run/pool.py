@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lectorium.cache.environment import cores
+from lectorium.cache.libraries import UNKNOWN
 from lectorium.core import limits
 from lectorium.core.results import TOO_MUCH_TEXT, Frame, Job, Run, Trouble, empty_trace, trouble
 from lectorium.kernel.frames import authors_frames
@@ -32,9 +33,17 @@ class Pool:
         self._launcher: Forker | Spawner | None = None
         self._scratch: Path | None = None
         self._names = itertools.count()
+        self.libraries = UNKNOWN  # their edits, as of the last run
 
     def preload(self, modules: list[str]) -> None:
         self._ready().preload(modules)
+
+    def expect_libraries(self, edits: str) -> None:
+        """Drops the preloaded libraries if one of their files has been edited since."""
+        if self._launcher and self.libraries not in (UNKNOWN, edits):
+            self._launcher.close()
+            self._launcher = None
+        self.libraries = edits
 
     @property
     def scratch(self) -> Path:

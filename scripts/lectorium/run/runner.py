@@ -1,34 +1,64 @@
 """Decides whether a page must run, runs it if so, and keeps the results."""
 
 import logging
+import shutil
+import tempfile
 import threading
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import TypedDict
 
 from lectorium.cache.environment import installed
-from lectorium.cache.project import Project, fingerprint
+from lectorium.cache.libraries import LIBRARIES, remember_library_files
+from lectorium.cache.project import Dependencies, Project
 from lectorium.cache.store import COURSE, Store, key_of
 from lectorium.core.page import Page
 from lectorium.core.program import program_of
-from lectorium.core.results import Job, Run, empty_trace
+from lectorium.core.public import PublicFiles
+from lectorium.core.results import MAY_WRITE, Job, Run, Step, empty_trace, is_complete, trouble
 from lectorium.core.settings import Options, Settings
 from lectorium.run.imports import ImportScanner
 from lectorium.run.pool import Pool
+from lectorium.run.reuse import StepKeys, reordered, step_keys
+from lectorium.run.writers import WriteLog
 
 log = logging.getLogger("lectorium")
 
 REASONS = {
-    "program": "its cells, values or claims changed",
     "environment": "Python, a library or the builder changed",
     "settings": "the settings changed",
-    "data": "a data file changed",
+}
+CHANGED = {
+    "env": "the variable {}",
+    "environ": "the environment",
+    "list": "the folder {}",
+    "libraries": "a library's file",
 }
 
 
 class Record(TypedDict):
+    """What is cached for a page."""
+
     keys: dict[str, str]
+    step_keys: StepKeys
     run: Run
+
+
+@dataclass(eq=False)
+class Task:
+    """A page on its way to its results."""
+
+    path: str
+    steps: list[Step]
+    result: Future[Run] = field(default_factory=Future)
+    attempt: Future[Run] = field(default_factory=Future)  # its latest run, or the cached one
+    began: int | None = None  # the write log's length when that started, unless it is cached
+
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(step["code"] for step in self.steps)
 
 
 class Runner:
@@ -43,90 +73,187 @@ class Runner:
     ) -> None:
         self.settings, self.options = settings, options
         self.project, self.store, self.pool = project, store, pool
+        project.store = store
         self.stop = threading.Event()
         self.started: list[Future[Run]] = []
-        # What pages write is their output. Taken as data, it would rerun every page.
-        self.created: dict[str, list[str]] = store.load(COURSE, "created") or {}
-        self._created_before = dict(self.created)
-        outputs = {path for paths in self.created.values() for path in paths}
-        self.data_files = [path for path in project.data_files if path not in outputs]
+        self.writes = WriteLog(project, store)
+        # Each page's key for its cells, by which its results are found after it is renamed.
+        self._index: dict[str, str] = store.load(COURSE, "cells") or {}
+        self._index_before = dict(self._index)
+        self._lock = threading.RLock()
+        self._shared = ""
         own_modules = {path.partition("/")[0].removesuffix(".py") for path in project.files}
         hidden_libraries = sorted(own_modules.intersection(installed()))
         self.keys = {
             "environment": key_of(environment, hidden_libraries),
-            "settings": key_of(settings.timeout, options.hash_seed, options.clock_shift),
-            "data": key_of(project.digests(self.data_files)),
+            "settings": key_of(
+                settings.timeout,
+                options.hash_seed,
+                options.clock_shift,
+                project.fingerprint("file:matplotlibrc"),
+            ),
         }
 
     @cached_property
     def scanner(self) -> ImportScanner:
         return ImportScanner(self.project.root, self.project.files)
 
-    def start(self, page: Page) -> Future[Run]:
-        steps = [step for _, step in program_of(page)] if page.runnable else []
-        keys = {"program": key_of(steps), **self.keys}
-        record: Record | None = self.store.load(page.path, "run") if steps else None
-        reason = self._reason_to_run(record, keys) if steps else None
-        if reason is None:
-            done: Future[Run] = Future()
-            nothing: Run = {"steps": [], "trace": empty_trace(), "libraries": {}}
-            done.set_result(record["run"] if record else nothing)
-            return done
+    @property
+    def outputs(self) -> set[str]:
+        """The files that pages have written."""
+        return self.writes.outputs()
 
-        log.debug("%s runs: %s", page.path, reason)
-        code = "\n".join(step["code"] for step in steps)
-        job: Job = {
-            "root": str(self.project.root),
-            "steps": steps,
-            "imports": self.scanner.reachable(code),
-            "timeout": self.settings.timeout,
-            "clock_shift": self.options.clock_shift,
-            "locks": str(self.pool.scratch),
-        }
+    def still_holds(self, page: str, dependencies: Dependencies) -> bool:
+        """Whether what was made from these dependencies can be used without asking for a run."""
+        if self.project.first_change(dependencies) or self.writes.may_change(page, dependencies):
+            return False
+        if any(name.startswith("download:") for name in dependencies):
+            return False  # it may no longer be public
+        self.writes.settle(page, dependencies)
+        return True
 
-        def keep(run: Run) -> None:
-            run["libraries"] = self.scanner.libraries(code, run["trace"]["modules"])
-            self.created[page.path] = run["trace"]["created"]
-            if not is_complete(run):
-                return
-            if not run["trace"]["volatile"] and not self._inputs_held(run):
-                run["trace"]["volatile"] = "its inputs changed while it last ran"
-            self.store.save(page.path, "run", Record(keys=keys, run=run))
-
-        self.started.append(self.pool.submit(job, self.stop, keep))
-        return self.started[-1]
+    def start_all(self, pages: Iterable[Page]) -> list[Future[Run]]:
+        """Each page's results. They are held back until the pages that may write files are done,
+        so that a page which read such a file too early can run again."""
+        tasks = [
+            Task(page.path, [step for _, step in program_of(page)] if page.runnable else [])
+            for page in pages
+        ]
+        reasons = [self._reuse(task) for task in tasks]
+        to_run = [(task, reason) for task, reason in zip(tasks, reasons, strict=True) if reason]
+        writers = [task for task, _ in to_run if self._may_write(task)]
+        for task, reason in sorted(to_run, key=lambda pair: pair[0] not in writers):
+            self._run(task, reason)
+        if writers:
+            writers += (t for t in tasks if t.began is None and self.writes.has_written(t.path))
+            threading.Thread(target=self._settle, args=(tasks, writers), daemon=True).start()
+        else:
+            self._settle(tasks, writers)
+        return [task.result for task in tasks]
 
     def close(self, pages: set[str]) -> None:
         """Ends whatever still runs."""
-        self.stop.set()
+        with self._lock:
+            self.stop.set()
         wait([future for future in self.started if not future.cancel()])
-        created = {page: paths for page, paths in self.created.items() if paths and page in pages}
-        if created != self._created_before:
-            self.store.save(COURSE, "created", created)
+        if self.started:
+            self.pool.libraries = self.project.fingerprint(LIBRARIES)
+        self.writes.save(pages)
+        index = {page: key for page, key in self._index.items() if page in pages}
+        if index != self._index_before:
+            self.store.save(COURSE, "cells", index)
+        if self._shared:
+            shutil.rmtree(self._shared, ignore_errors=True)
 
-    def _reason_to_run(self, record: Record | None, keys: dict[str, str]) -> str | None:
+    def _reuse(self, task: Task) -> str | None:
+        """Gives the task its cached results, or returns why it must run."""
+        if not task.steps:
+            task.attempt.set_result({"steps": [], "trace": empty_trace(), "libraries": {}})
+            return None
+        keys = step_keys(task.steps)
+        namesakes = (page for page, key in self._index_before.items() if key == keys["cells"])
+        own: Record | None = self.store.load(task.path, "run")
+        record = own or next(filter(None, (self.store.load(at, "run") for at in namesakes)), None)
+        self._index[task.path] = keys["cells"]
         if record is None:
             return "nothing is cached for it"
         trace = record["run"]["trace"]
-        if record["keys"]["program"] == keys["program"] and (
-            changed := self.project.first_change(trace["dependencies"])
-        ):
+        if (run := reordered(record["run"], record["step_keys"], keys)) is None:
+            return "its cells, values or claims changed"
+        if changed := self.project.first_change(trace["dependencies"]):
             kind, _, target = changed.partition(":")
-            what = {"env": "the variable ", "environ": "the environment", "list": "the folder "}
-            return f"{what.get(kind, '')}{target} changed"
-        changes = (REASONS[name] for name in REASONS if record["keys"][name] != keys[name])
-        return next(changes, trace["volatile"] or None)
+            return f"{CHANGED.get(kind, '{}').format(target)} changed"
+        changes = (REASONS[name] for name in REASONS if record["keys"][name] != self.keys[name])
+        if reason := next(changes, trace["volatile"]):
+            return reason
+        if not own:
+            self.store.save(task.path, "run", record)
+        task.attempt.set_result(run)
+        return None
 
-    def _inputs_held(self, run: Run) -> bool:
-        """Results of files that were edited in mid-run belong to no one version of them."""
+    def _may_write(self, task: Task) -> bool:
+        sources = [task.code, *self.scanner.sources(task.code)]
+        return self.writes.has_written(task.path) or any(map(MAY_WRITE.search, sources))
+
+    def _run(self, task: Task, reason: str) -> None:
+        with self._lock:
+            if self.stop.is_set():
+                raise InterruptedError
+            log.debug("%s runs: %s", task.path, reason)
+            if not self._shared:
+                self.pool.expect_libraries(self.project.fingerprint(LIBRARIES))
+                self._shared = tempfile.mkdtemp(dir=self.pool.scratch)
+            job: Job = {
+                "root": str(self.project.root),
+                "steps": task.steps,
+                "imports": self.scanner.reachable(task.code),
+                "timeout": self.settings.timeout,
+                "clock_shift": self.options.clock_shift,
+                "shared": self._shared,
+            }
+            task.began = len(self.writes)
+            task.attempt = self.pool.submit(job, self.stop, partial(self._keep, task))
+            self.started.append(task.attempt)
+
+    def _keep(self, task: Task, run: Run) -> None:
         trace = run["trace"]
-        return self.project.is_untouched(set(self.data_files) - set(trace["created"])) and all(
-            fingerprint(self.project.root, f"file:{path}", {})
-            == trace["dependencies"][f"file:{path}"]
-            for path in [*trace["modules"], *trace["reads"]]
-        )
+        run["libraries"] = self.scanner.libraries(task.code, trace["modules"])
+        with self._lock:
+            if remember_library_files(self.store, trace.pop("library_files", [])):
+                self.project.forget([LIBRARIES])
+            trace["dependencies"][LIBRARIES] = self.project.fingerprint(LIBRARIES)
+            self.writes.add(task.path, trace, task.began or 0)
+        # Results of files that were edited in mid-run belong to no one version of them.
+        inputs = [*trace["modules"], *trace["reads"]]
+        if not trace["volatile"] and not self.project.has_held(inputs, trace["dependencies"]):
+            trace["volatile"] = "its inputs changed while it last ran"
+        if is_complete(run):  # a failure may be the machine's
+            record = Record(keys=self.keys, step_keys=step_keys(task.steps), run=run)
+            self.store.save(task.path, "run", record)
 
+    def _settle(self, tasks: list[Task], writers: list[Task]) -> None:
+        """Runs writers again, one at a time, until none has read another's file too early."""
+        try:
+            wait([writer.attempt for writer in writers])
+            for _ in writers:
+                if not [task.attempt.result() for task in writers if self._run_if_early(task)]:
+                    break
+        except BaseException as error:
+            for task in tasks:
+                task.result.set_exception(error)
+        else:
+            for task in tasks:
+                task.attempt.add_done_callback(partial(self._deliver, task, task not in writers))
 
-def is_complete(run: Run) -> bool:
-    """A failure may be the machine's, so only a run without one is worth keeping."""
-    return not any(step.get("failed") for step in run["steps"])
+    def _run_if_early(self, task: Task) -> bool:
+        file = self.writes.read_too_early(task.path, task.attempt.result(), task.began, task.code)
+        if file:
+            self._run(task, f"another page wrote {file}")
+        return bool(file)
+
+    def _deliver(self, task: Task, may_run_again: bool, attempt: Future[Run]) -> None:
+        try:
+            with self._lock:
+                if may_run_again and self._run_if_early(task):
+                    task.attempt.add_done_callback(partial(self._deliver, task, False))
+                    return
+                run = attempt.result()
+                self._refuse_private_downloads(run)
+                for cause, advice in self.writes.conflicts(task.path, run):
+                    run["steps"][-1].setdefault("troubles", []).append(trouble(cause, advice))
+                self.writes.settle(task.path, run["trace"]["dependencies"])
+            task.result.set_result(run)
+        except BaseException as error:
+            task.result.set_exception(error)
+
+    def _refuse_private_downloads(self, run: Run) -> None:
+        for result in run["steps"]:
+            if path := result.get("existing_download"):
+                public = PublicFiles(self.settings)
+                if why := public.why_private(path):
+                    cause = f"the cell did not make {path}, and that file {why}"
+                    advice = (
+                        f"Write it in the cell. Or, to publish it as it is: {public.advice([path])}"
+                    )
+                    result["troubles"] = [trouble(cause, advice)]
+                    result["outputs"] = []

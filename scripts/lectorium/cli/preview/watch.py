@@ -51,7 +51,7 @@ class Watcher:
 
     def built(self, build: Build) -> None:
         """Learns what the pages read and wrote."""
-        self._outputs = {path for paths in build.runner.created.values() for path in paths}
+        self._outputs = build.runner.outputs
         used = set(paths_of(build.dependencies).values())
         self._inputs = {
             path for path in self._inputs | used if f"wrote:{path}" not in build.dependencies

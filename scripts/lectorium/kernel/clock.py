@@ -1,0 +1,48 @@
+"""Notices when a page reads the date or the time of day, and shifts both for `check`."""
+
+import re
+import sys
+import time
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from lectorium.kernel.frames import is_authors, is_loading_a_library
+
+# It imports pytest where it can, which is slow and makes some libraries behave as in a test.
+sys.modules["pytest"] = None  # type: ignore[assignment]
+import time_machine  # noqa: E402
+
+del sys.modules["pytest"]
+
+# These put the time into logs, archives and metadata, and not into what a page shows.
+STAMPERS = re.compile(
+    r"(?:logging|zipfile|gzip|xlsxwriter|openpyxl|IPython|lectorium|matplotlib\.backends)\b"
+)
+STOPWATCH = frozenset(["time", "_time", "time_ns", "timer"])
+CALENDAR = frozenset(["now", "utcnow", "today", "localtime", "gmtime", "strftime"])
+ASKS_THE_SYSTEM = re.compile(r"""datetime64\(\s*["'](?:now|today)|\b(?:asc|c)time\(\)""")
+
+
+def watch_clock(shift: float, notice: Callable[[], None]) -> None:
+    traveller: Any = time_machine.travel(time.time() + shift).start()
+    now = traveller.time_ns
+    now()  # the first reading sets it going
+
+    def read() -> Any:
+        if _may_show_the_time(sys._getframe(1)):
+            notice()
+        return now()
+
+    traveller.time_ns = read
+
+
+def _may_show_the_time(caller: FrameType) -> bool:
+    while caller.f_back and caller.f_globals.get("__name__") == "time_machine":
+        caller = caller.f_back
+    code = caller.f_code
+    if is_authors(code.co_filename):
+        return True
+    times_itself = CALENDAR.isdisjoint(code.co_names) and not STOPWATCH.isdisjoint(code.co_names)
+    is_stamper = STAMPERS.match(caller.f_globals.get("__name__", ""))
+    return not (times_itself or is_stamper or is_loading_a_library(caller))

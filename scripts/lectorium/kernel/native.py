@@ -1,0 +1,53 @@
+"""Knows which native code reads files and the network only through Python, where it is traced."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from importlib.machinery import EXTENSION_SUFFIXES
+
+# Any other library's native code may read anything, so a page that loads it is never reused.
+TRACEABLE = re.compile(
+    r"(?!scipy\.io\._fast_matrix_market|PIL\._imagingft)"
+    r"(?:numpy|scipy|pandas|sklearn|statsmodels|matplotlib|contourpy|kiwisolver|PIL|fontTools"
+    r"|numba|llvmlite|numexpr|bottleneck|gmpy2|shapely|threadpoolctl|psutil|markupsafe|yaml|rpds"
+    r"|orjson|regex|wrapt|pydantic_core|charset_normalizer|turbohtml|_time_machine|\w+__mypyc)\b"
+)
+UNTRACEABLE_IN_PYTHON = ("_dbm", "_gdbm", "_tkinter")  # SQLite and ctypes announce their use
+
+
+def is_traceable(module: str) -> bool:
+    if module in sys.stdlib_module_names:
+        return module not in UNTRACEABLE_IN_PYTHON
+    return bool(TRACEABLE.match(module))
+
+
+def untraceable_packages() -> set[str]:
+    """The packages with untraceable native code that are loaded now."""
+    suffixes = tuple(EXTENSION_SUFFIXES)
+    return {
+        name.partition(".")[0]
+        for name, file in module_files()
+        if file.endswith(suffixes) and not is_traceable(name)
+    }
+
+
+def module_files() -> Iterator[tuple[str, str]]:
+    for module in list(sys.modules.values()):
+        # Not `module.__file__`, which would make a lazy module load.
+        names = object.__getattribute__(module, "__dict__") if isinstance(module, type(sys)) else {}
+        if (spec := names.get("__spec__")) and spec.has_location:
+            yield spec.name, spec.origin
+
+
+def named_files(code: str, files: Iterable[str]) -> list[str]:
+    """The files that the code spells out: by name, by a pattern, or as a data set's folder."""
+    words = {*re.split(r"""['"/\\\n]""", code), *re.split(r"""[\s'"/\\<>=]""", code)}
+
+    def is_named(path: str) -> bool:
+        *folders, name = path.split("/")
+        suffix = posixpath.splitext(name)[1]
+        is_part = suffix == ".parquet" or f"*{suffix}" in words
+        return name in words or (is_part and not words.isdisjoint(folders or [f"*{suffix}"]))
+
+    return list(filter(is_named, files))
