@@ -17,32 +17,39 @@ del sys.modules["pytest"]
 
 # These put the time into logs, archives and metadata, and not into what a page shows.
 STAMPERS = re.compile(
-    r"(?:logging|zipfile|gzip|xlsxwriter|openpyxl|IPython|lectorium|matplotlib\.backends)\b"
+    r"(?:logging|zipfile|gzip|xlsxwriter|openpyxl|IPython|lectorium|sklearn\.callback"
+    r"|matplotlib\.(?:backends|category)|statsmodels\.iolib\.summary2?|dateutil\..*parserinfo)\b"
 )
+PASSES_ON = re.compile(r"time_machine\.|dateutil\..*\.parse$")  # its caller is the one who asks
 STOPWATCH = frozenset(["time", "_time", "time_ns", "timer"])
 CALENDAR = frozenset(["now", "utcnow", "today", "localtime", "gmtime", "strftime"])
 ASKS_THE_SYSTEM = re.compile(r"""datetime64\(\s*["'](?:now|today)|\b(?:asc|c)time\(\)""")
 
 
-def watch_clock(shift: float, notice: Callable[[], None]) -> None:
+def watch_clock(shift: float, notice: Callable[[str], None]) -> None:
     traveller: Any = time_machine.travel(time.time() + shift).start()
     now = traveller.time_ns
     now()  # the first reading sets it going
 
     def read() -> Any:
-        if _may_show_the_time(sys._getframe(1)):
-            notice()
+        caller = sys._getframe(1)
+        while caller.f_back and PASSES_ON.match(_name(caller)):
+            caller = caller.f_back
+        if is_authors(caller.f_code.co_filename):
+            notice("it reads the clock")
+        elif _may_show_the_time(caller):
+            notice(f"it reads the clock, in {caller.f_globals.get('__name__')}")
         return now()
 
     traveller.time_ns = read
 
 
 def _may_show_the_time(caller: FrameType) -> bool:
-    while caller.f_back and caller.f_globals.get("__name__") == "time_machine":
-        caller = caller.f_back
     code = caller.f_code
-    if is_authors(code.co_filename):
-        return True
     times_itself = CALENDAR.isdisjoint(code.co_names) and not STOPWATCH.isdisjoint(code.co_names)
-    is_stamper = STAMPERS.match(caller.f_globals.get("__name__", ""))
+    is_stamper = STAMPERS.match(_name(caller))
     return not (times_itself or is_stamper or is_loading_a_library(caller))
+
+
+def _name(frame: FrameType) -> str:
+    return f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"

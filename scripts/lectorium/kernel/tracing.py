@@ -93,7 +93,7 @@ class Tracer:
         self._wrap(environ, "__getitem__", self._read_variable)
         self._wrap(environ, "__iter__", lambda *_: self.depend("environ:"))
         self._follow_imports()
-        watch_clock(self._job["clock_shift"], lambda: self._volatile("it reads the clock"))
+        watch_clock(self._job["clock_shift"], self._volatile)
 
     def add_code(self, code: str, imports: list[str]) -> None:
         """Takes note of the author's code before it runs, and of the modules that it imports."""
