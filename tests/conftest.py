@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from lectorium.cache.store import lock
 from tests.courses import ROOT, Course
+from tests.rich_outputs import PAGES as RICH_PAGES
 
 settings.register_profile(
     "seeded",
@@ -55,3 +56,13 @@ def built_course(tmp_path_factory, worker_id):
             shutil.copy(ROOT / "mkdocs.yml", real.root)
             real.build_ok()
     return real.site
+
+
+@pytest.fixture(scope="session")
+def rich_course(tmp_path_factory):
+    """A built course that shows every kind of output. What the build said is in ../said.txt."""
+    rich = Course(tmp_path_factory.mktemp("rich") / "course")
+    for name, text in RICH_PAGES.items():
+        rich.write(f"docs/{name}.md", f"# {name}\n\n{text}")
+    (rich.root.parent / "said.txt").write_text(rich.build_ok(), encoding="utf-8")
+    return rich

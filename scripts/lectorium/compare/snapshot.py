@@ -9,7 +9,7 @@ from lectorium.core.document import Document
 from lectorium.core.numbers import Number, scalar_text
 from lectorium.core.page import Cell, Claim, Value
 from lectorium.core.program import Results, program_of
-from lectorium.core.results import Blob, Output, Plot, Table, Text
+from lectorium.core.results import Blob, Chart, Output, Plot, Table, Text
 
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
 
@@ -25,7 +25,7 @@ class ShownTable(TypedDict):
     note: str
 
 
-ShownOutput = Text | ShownTable | Plot | Blob
+ShownOutput = Text | ShownTable | Plot | Blob | Chart
 
 
 class Shown(TypedDict):

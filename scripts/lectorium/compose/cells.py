@@ -1,16 +1,24 @@
 """Makes each cell's node from its code, its outputs and its caption."""
 
+from collections.abc import Iterator
 from html import escape
 
 from turbohtml import Element
 
+from lectorium.compose.diagrams import DiagramError, diagram
 from lectorium.compose.inline import Inlines
 from lectorium.compose.maths import FormulaError
-from lectorium.compose.outputs import code_html, explorer_html, is_figure, outputs_html
+from lectorium.compose.outputs import (
+    code_html,
+    explorer_html,
+    is_figure,
+    outputs_html,
+    picture_html,
+)
 from lectorium.core.document import CodeCell, Place
-from lectorium.core.nodes import label, of_kind, text_attribute
-from lectorium.core.page import Cell, index_of, labels_of
-from lectorium.core.problems import Problem
+from lectorium.core.nodes import label, of_kind, replace, text_attribute
+from lectorium.core.page import Cell, Page, index_of, labels_of
+from lectorium.core.problems import Problem, line_of
 
 
 class Cells:
@@ -57,6 +65,9 @@ class Cells:
         except FormulaError as error:
             self._report(cell, f"cannot typeset what the cell shows: {error}", "Print it.")
             shown = ""
+        except DiagramError as error:
+            self._report(cell, str(error), "Fix its Mermaid code.")
+            shown = ""
         if number := self.inlines.numbers.get(token):
             words = (
                 f'<figcaption><span class="lx-label">{number.label}.</span> {caption}</figcaption>'
@@ -102,6 +113,20 @@ class Cells:
                 facts = f' lx-kind="download"{_id(cell.options.id)}'
                 return f'<p class="lx-download"{facts}>{link} {caption}</p>'
         return ""
+
+
+def draw_diagrams(root: Element, page: Page) -> Iterator[Problem]:
+    """Replaces each `mermaid` fence with its picture."""
+    line = 0
+    for fence in root.select(".mermaid"):
+        source = fence.text.strip()
+        line = line_of(page.source, source.partition("\n")[0], start=line + 1)
+        try:
+            picture, description = diagram(source)
+        except DiagramError as error:
+            yield Problem(page.path, line, str(error), "Fix its Mermaid code.")
+        else:
+            replace(fence, picture_html(picture, escape(description)))
 
 
 def _id(anchor: str) -> str:

@@ -7,7 +7,7 @@ from turbohtml import Element, Text
 
 from lectorium.compose.audit import audit
 from lectorium.compose.blocks import mark_tables, mark_tabs
-from lectorium.compose.cells import Cells
+from lectorium.compose.cells import Cells, draw_diagrams
 from lectorium.compose.exercises import decode_questions, number_exercises
 from lectorium.compose.glossary import Glossary, link_terms
 from lectorium.compose.inline import Inlines
@@ -46,6 +46,7 @@ def compose(
     if glossary:
         link_terms(root, glossary, place)
     inlines.fill(root)
+    problems += draw_diagrams(root, page)
     for start in root.select(f"p:has(> {of_kind('notebook-cell')}:only-child)"):
         start.unwrap()
     cells.fill(root)

@@ -80,6 +80,8 @@ class Inlines:
 
     def _node(self, token: str) -> str:
         match part := self.page.part(token):
+            case Value() if self.value_of(token)["kind"] == "latex":
+                return self._formula(token, Formula(part.line, token, display=False))
             case Value():
                 facts = f' lx-part="{index_of(token)}" lx-line="{part.line}"'
                 return f'<span class="lx-value"{facts}{value_facts(self.value_of(token))}></span>'

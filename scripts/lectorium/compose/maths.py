@@ -1,4 +1,4 @@
-"""LaTeX to MathML. Values go in after the LaTeX is parsed, so they can only be text."""
+"""LaTeX to MathML. Values go in after the LaTeX is parsed, so they are only text."""
 
 import json
 import re
@@ -24,6 +24,8 @@ class FormulaError(Exception):
 
 def formula_html(tex: str, display: bool, value_of: ValueOf | None = None) -> str:
     """A formula node. `value_of` gives the value of each token in the LaTeX."""
+    if value_of:
+        tex = TOKEN.sub(lambda token: _as_latex(value_of(token[0])) or token[0], tex)
     if not (value_of and TOKEN.search(tex)):
         facts = f'lx-kind="formula" data-tex="{escape(tex)}"'
         return f"<math {facts}{_convert(tex, display).removeprefix('<math')}"
@@ -51,6 +53,11 @@ def source_tex(tex: str, value_of: ValueOf) -> str:
 def is_one_term(scalar: Scalar) -> bool:
     """Whether a power after it would be read as a power of the whole: not so for -3 or 1e-5."""
     return not is_number(scalar) or bool(re.fullmatch(r"[\d.,]+", scalar_text(scalar)))
+
+
+def _as_latex(scalar: Scalar) -> str:
+    """A value with the format `latex` is part of its formula's source."""
+    return f"{{{scalar['text']}}}" if scalar["kind"] == "latex" else ""
 
 
 def _pieces(tex: str, value_of: ValueOf) -> list[str | Scalar]:

@@ -6,11 +6,14 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
+from lectorium.compose.diagrams import diagram
 from lectorium.compose.maths import equation_html, formula_html
-from lectorium.compose.shown_markdown import markdown_html
+from lectorium.compose.shown_markdown import latex_html, markdown_html
+from lectorium.compose.tables import table_html
 from lectorium.core.nodes import label, parse, text_attribute, value_facts
-from lectorium.core.numbers import Scalar, number, words
-from lectorium.core.results import Control, Output, Table
+from lectorium.core.results import Blob, Chart, Control, Output, Text
+
+INTERACTIVE = "script, iframe, video, audio, canvas, input, button, select"
 
 
 @lru_cache(maxsize=2048)
@@ -35,94 +38,84 @@ def outputs_html(outputs: list[Output], description: str) -> str:
 
 
 def is_figure(output: Output) -> bool:
-    return output["kind"] in ("plot", "picture")
+    return output["kind"] in ("plot", "picture", "chart", "mermaid") or (
+        output["kind"] == "html" and "still" in output
+    )
 
 
 def _output_html(output: Output, description: str) -> str:
     if output["kind"] == "table":
-        return _table_html(output)
+        return table_html(output)
     if output["kind"] == "plot":
         facts = " lx-adapts" * output["adapts"] + text_attribute("aria-label", description)
         return f'<div class="lx-plot" role="img" lx-kind="plot"{facts}>{output["svg"]}</div>'
     if output["kind"] == "picture":
-        source = escape(f"data:{output['name']};base64,{output['base64']}")
-        alt = text_attribute("alt", description)
-        return f'<div class="lx-picture"><img src="{source}"{alt}></div>'
+        return picture_html(output, description)
+    if output["kind"] == "chart":
+        return _chart_html(output, description)
+    if output["kind"] == "mermaid":
+        return picture_html(diagram(output["text"])[0], description)
     if output["kind"] == "text":
-        return f'<pre class="lx-text">\n{escape(output["text"])}</pre>'
+        return _text_html(output["text"])
     if output["kind"] == "sentence":
         return f'<p class="lx-sentence">{escape(output["text"])}</p>'
     if output["kind"] == "latex":
-        return _formula_html(output["text"].strip().strip("$"), display=True)
+        return latex_html(output["text"], _formula_html)
     if output["kind"] == "markdown":
-        return _contained(markdown_html(output["text"], _formula_html))
+        return parse(markdown_html(output["text"], _formula_html)).add_class("lx-html").html
     if output["kind"] == "html":
-        return _contained(output["text"])
+        return _raw_html(output, description)
     return ""  # a download has a place of its own
 
 
-def _contained(html: str) -> str:
-    """Parsed alone, a tag that it leaves open or closes twice cannot reach the rest of the page."""
-    return parse(html).add_class("lx-html").html
+def _text_html(text: str) -> str:
+    return f'<pre class="lx-text">\n{escape(text)}</pre>'
+
+
+def picture_html(picture: Blob, description: str) -> str:
+    source = escape(f"data:{picture['name']};base64,{picture['base64']}")
+    width = f' width="{picture["width"]}"' if "width" in picture else ""
+    alt = text_attribute("alt", description)
+    return f'<div class="lx-picture"><img src="{source}"{width}{alt}></div>'
+
+
+def _chart_html(chart: Chart, description: str) -> str:
+    """Its picture or description stands on paper, and on a screen until the chart is drawn."""
+    if "still" in chart:
+        still = picture_html(chart["still"], description)
+    else:
+        note = label("This chart is drawn on the web page:")
+        still = f'<p class="lx-table-note">{note} {description}</p>'
+    spec = chart["text"].replace("<", r"\u003c")  # so that no text in it can end the element
+    facts = f'lx-kind="chart" data-library="{chart["library"]}"'
+    return (
+        f'<div role="group" {facts}{text_attribute("aria-label", description)}>{still}'
+        f'<script type="application/json" lx-only="screen">{spec}</script></div>'
+    )
+
+
+def _raw_html(output: Text, description: str) -> str:
+    # Parsed alone, a tag that it leaves open or closes twice cannot reach the rest of the page.
+    root = parse(output["text"]).add_class("lx-html")
+    root.attrs["tabindex"] = "0"  # it may scroll
+    plain = output.get("bundle", {}).get("text/plain", "<")
+    if not root.select_one(INTERACTIVE):
+        return root.html
+    if "still" in output:
+        on_paper = picture_html(output["still"], description)
+    elif not plain.startswith("<"):  # not a mere <Name object>
+        on_paper = _text_html(plain)
+    else:
+        return root.html
+    root.attrs["lx-only"] = "screen"
+    for image in root.select("img:not([alt])"):
+        image.attrs["lx-attributes"] = json.dumps({"alt": description})
+    return f'{root.html}<div lx-only="off-screen">{on_paper}</div>'
 
 
 def _formula_html(tex: str, display: bool) -> str:
     formula = formula_html(tex, display)
     return equation_html(formula) if display else formula
-
-
-def _table_html(table: Table) -> str:
-    aligned = [' class="lx-number"' if numeric else "" for numeric in table["numeric"]]
-    head = []
-    for row in (row for row in table["head"] if any(name != words("") for name, _ in row)):
-        cells, column = [], 0
-        for name, span in row:
-            style = f' colspan="{span}"' if span > 1 else aligned[column]
-            is_named = name != words("")
-            cells.append(
-                _cell("th", f' scope="col"{style}', name) if is_named else f"<td{style}></td>"
-            )
-            column += span
-        head.append(f"<tr>{''.join(cells)}</tr>")
-    body = [
-        "".join(
-            _cell("th", f' scope="row"{aligned[column]}', scalar)
-            if column < table["row_headers"]
-            else _cell("td", aligned[column], scalar)
-            for column, scalar in enumerate(row)
-        )
-        for row in table["rows"]
-    ]
-    note = f'<p class="lx-table-note">{text}</p>' if (text := _table_note(table)) else ""
-    return (
-        f'<table class="lx-frame" lx-kind="table"><thead>{"".join(head)}</thead>'
-        f"<tbody>{''.join(f'<tr>{cells}</tr>' for cells in body)}</tbody></table>{note}"
-    )
-
-
-def _cell(tag: str, attributes: str, scalar: Scalar) -> str:
-    return f"<{tag}{attributes}{value_facts(scalar)}></{tag}>"
-
-
-def _table_note(table: Table) -> str:
-    """A styler's caption, and how much is left out."""
-    caption = table["caption"]
-    sentences = [escape(caption) + "." * (caption[-1] not in ".!?")] if caption else []
-    names = ("rows", "columns", "all_rows", "all_columns")
-    counts = {n: number(c, ",") for n, c in zip(names, table["shown"] + table["size"], strict=True)}
-    match [shown < size for shown, size in zip(table["shown"], table["size"], strict=True)]:
-        case [True, True]:
-            sentences.append(
-                label(
-                    "Showing {rows} of {all_rows} rows and {columns} of {all_columns} columns.",
-                    **counts,
-                )
-            )
-        case [True, False]:
-            sentences.append(label("Showing {rows} of {all_rows} rows.", **counts))
-        case [False, True]:
-            sentences.append(label("Showing {columns} of {all_columns} columns.", **counts))
-    return " ".join(sentences)
 
 
 def explorer_html(name: str, controls: list[Control], titles: dict[str, str], state: str) -> str:

@@ -8,6 +8,7 @@ NOTEBOOK_BYTES = 50 * MEGABYTE  # an .ipynb file, with the stored outputs that w
 PAGE_PARTS = 20_000  # cells, values, claims and formulas on a page
 EXPRESSION_CHARACTERS = 2_000  # a value or a claim
 VALUE_CHARACTERS = 1_000  # the text that a value gives
+LATEX_CHARACTERS = 20_000  # that a value with the format `latex` gives
 PRINTED_BYTES = 1 * MEGABYTE  # text that a page prints
 OUTPUT_BYTES = 50 * MEGABYTE  # all of a page's results
 TAKE_HOME_BYTES = 50 * MEGABYTE  # the code and data that a notebook brings

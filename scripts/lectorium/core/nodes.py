@@ -31,6 +31,7 @@ Kind = Literal[
     "code",  # a cell's; a <details> if it is folded
     "figure",  # outputs with a caption. lx-number
     "plot",  # an <svg>; has lx-adapts if its colours may be changed for a dark page
+    "chart",  # data-library. Holds a picture or a note, and a <script> with its specification
     "table",  # a cell's frame, or a typed table
     "explorer",  # lx-controls: its Controls, as JSON. It holds the default state
     "download",

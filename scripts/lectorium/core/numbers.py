@@ -17,7 +17,9 @@ class Number(TypedDict):
 
 
 class Words(TypedDict):
-    kind: Literal["text", "date"]  # a date is in ISO 8601, with a space before any time of day
+    """A date is in ISO 8601, with a space before any time. LaTeX is for a formula to typeset."""
+
+    kind: Literal["text", "date", "latex"]
     text: str
 
 
@@ -60,7 +62,7 @@ def number_text(shown: Number, marks: Marks = ENGLISH) -> str:
 def scalar_text(scalar: Scalar, marks: Marks = ENGLISH) -> str:
     if scalar["kind"] == "number":
         return number_text(scalar, marks)
-    if scalar["kind"] == "text" or scalar["kind"] == "date":
+    if scalar["kind"] == "text" or scalar["kind"] == "date" or scalar["kind"] == "latex":
         return scalar["text"]
     return "–" if scalar["kind"] == "missing" else "…"
 

@@ -37,9 +37,37 @@ class Job(TypedDict):
     shared: str  # a folder that all pages of the build share
 
 
+class Blob(TypedDict):
+    kind: Literal["picture", "download"]
+    name: str  # a picture's media type, or a download's file name
+    base64: str
+    width: NotRequired[int]  # in pixels, where the author gave one
+
+
 class Text(TypedDict):
-    kind: Literal["text", "sentence", "html", "markdown", "latex"]
+    kind: Literal["text", "sentence", "html", "markdown", "latex", "mermaid"]
     text: str
+    bundle: NotRequired[dict[str, str]]  # the other texts of its MIME bundle, by media type
+    still: NotRequired[Blob]  # a picture of it, for paper
+
+
+class Chart(TypedDict):
+    """Drawn in the reader's browser."""
+
+    kind: Literal["chart"]
+    library: Literal["plotly", "vega"]
+    text: str  # its specification, in JSON
+    still: NotRequired[Blob]
+
+
+class CellStyle(TypedDict, total=False):
+    """What a styler gives a cell of a table. Colours are written #rrggbb."""
+
+    background: str
+    colour: str
+    bar: tuple[str, float, float]  # its colour, and its two ends in percent of the cell
+    bold: bool
+    italic: bool
 
 
 class Table(TypedDict):
@@ -51,6 +79,7 @@ class Table(TypedDict):
     caption: str  # a styler's
     shown: list[int]  # the rows and columns of data that are shown,
     size: list[int]  # and those that there are
+    styles: NotRequired[list[list[CellStyle]]]  # in the shape of `rows`
 
 
 class Plot(TypedDict):
@@ -59,13 +88,7 @@ class Plot(TypedDict):
     adapts: bool  # false with a colour map, whose colours must stay as they are in the dark
 
 
-class Blob(TypedDict):
-    kind: Literal["picture", "download"]
-    name: str  # a picture's media type, or a download's file name
-    base64: str
-
-
-Output = Text | Table | Plot | Blob
+Output = Text | Table | Plot | Blob | Chart
 
 
 class Control(TypedDict):

@@ -4,9 +4,11 @@ import re
 from typing import Any
 
 from lectorium.core.numbers import Scalar, number, words
-from lectorium.core.results import Table
+from lectorium.core.results import CellStyle, Table
 from lectorium.kernel.scalars import PRECISION, SMALL, as_scalar, shown_as
 from lectorium.kernel.tables import GAP, head_rows, holds_numbers, only_counts_rows
+
+BAR_STOP = re.compile(r"([#\w]+(?:\([^()]*\))?) (\d+(?:\.\d+)?)%")
 
 Cell = dict[str, Any]  # as pandas gives it to a template: value, display_value, class, id
 
@@ -19,7 +21,8 @@ class _Template:
         return ""
 
 
-def styler_table(styler: Any) -> Table:
+def styler_table(styler: Any) -> Table | None:
+    """None if its formats make links, pictures or other markup, which only its HTML can show."""
     styler.template_html = template = _Template()
     try:
         styler.to_html(sparse_index=False, sparse_columns=False)
@@ -32,6 +35,8 @@ def styler_table(styler: Any) -> Table:
     body = list(filter(None, body))
     # pandas' row of dots has too few cells under an index of several levels.
     body = [row[:1] * len(body[0]) if _has(row[0], "row_trim") else row for row in body]
+    if any(_markup(cell) and _markup(cell).select("*") for row in head + body for cell in row):
+        return None
     levels = [row for row in head if any(_has(cell, "col_heading") for cell in row)]
     names = next((row for row in head if row and row not in levels), [])
     row_headers = sum(cell["type"] == "th" for cell in body[0]) if body else 0
@@ -54,7 +59,7 @@ def styler_table(styler: Any) -> Table:
         if any(_has(cell, ("row_trim", "col_trim")[axis]) for row in body for cell in row):
             size[axis] = styler.data.shape[axis] - len(hidden)
     caption = styler.caption or ""
-    return {
+    table: Table = {
         "kind": "table",
         "head": head_rows(list(zip(*labels, strict=True)), level_names, index_names),
         "rows": rows,
@@ -65,6 +70,9 @@ def styler_table(styler: Any) -> Table:
         "shown": shown,
         "size": size,
     }
+    if any(map(any, styles := _styles(template.table, body))):
+        table["styles"] = styles
+    return table
 
 
 def _has(cell: Cell, role: str) -> bool:
@@ -92,8 +100,54 @@ def _scalar(cell: Cell, is_label: bool) -> Scalar:
             return plain
         if abs(value) < SMALL and float(text) != value:
             return number(plain["value"], ".2e")
-    if re.search("[<&]", text):  # what a formatter gives is HTML
-        from turbohtml import parse_fragment
+    return shown_as(value, markup.text if (markup := _markup(cell)) else text)
 
-        text = parse_fragment(text).text
-    return shown_as(value, text)
+
+def _markup(cell: Cell) -> Any:
+    """What a formatter gives is HTML. The data's own text stays text."""
+    text = str(cell["display_value"])
+    if text == str(cell["value"]) or not re.search("[<&]", text):
+        return None
+    from turbohtml import parse_fragment
+
+    return parse_fragment(text)
+
+
+def _styles(table: dict[str, Any], body: list[list[Cell]]) -> list[list[CellStyle]]:
+    by_id = {
+        selector: _style({name.lower(): str(value) for name, value in rule["props"]})
+        for rule in table["cellstyle"] + table["cellstyle_index"]
+        for selector in rule["selectors"]
+    }
+    return [[by_id.get(cell.get("id"), {}) for cell in row] for row in body]
+
+
+def _style(css: dict[str, str]) -> CellStyle:
+    style = CellStyle()
+    if background := _hex(css.get("background-color") or css.get("background", "")):
+        style["background"] = background
+    if colour := _hex(css.get("color", "")):
+        style["colour"] = colour
+    stops = [(_hex(name), float(at)) for name, at in BAR_STOP.findall(css.get("background", ""))]
+    if bar := [(name, at) for name, at in stops if name]:
+        style["bar"] = (bar[0][0], bar[0][1] if len(bar) > 1 else 0, bar[-1][1])
+    if re.fullmatch("bold(er)?|[6-9]00", css.get("font-weight", "")):
+        style["bold"] = True
+    if css.get("font-style") == "italic":
+        style["italic"] = True
+    return style
+
+
+def _hex(colour: str) -> str:
+    """A CSS colour as it looks on white, or nothing if it is not one."""
+    from PIL.ImageColor import getrgb
+
+    colour, opacity = colour.removesuffix("!important").strip(), 1.0
+    if translucent := re.fullmatch(r"(rgb|hsl)a\((.*),\s*(\d*\.?\d+)\)", colour):
+        colour, opacity = f"{translucent[1]}({translucent[2]})", float(translucent[3])
+    try:
+        channels = (*getrgb(colour), 255)
+    except ValueError:
+        return ""
+    opacity = min(opacity, 1) * channels[3] / 255
+    return "#" + bytes(round(255 - opacity * (255 - min(c, 255))) for c in channels[:3]).hex()

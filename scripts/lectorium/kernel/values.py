@@ -11,6 +11,7 @@ import numpy as np
 
 from lectorium.core import limits
 from lectorium.core.numbers import NEGATIVE_ZERO, Scalar, number, number_text, words
+from lectorium.core.page import RESERVED
 from lectorium.core.results import Refusal, Step, Trouble, trouble
 from lectorium.kernel.scalars import as_scalar, is_number, plain_number, shown_as, unformatted
 
@@ -23,7 +24,8 @@ def evaluate_value(step: Step, file: str, namespace: dict[str, Any]) -> Scalar:
     if not _is_finite(value):
         advice = "Look for a division by zero, an empty selection or a missing value."
         raise Refusal(f"{shown} is {_brief(value)}, not a finite number", advice)
-    if value is None or (callable(value) and not isinstance(value, type)):
+    is_symbolic = hasattr(value, "_repr_latex_")  # some of SymPy's expressions can be called
+    if value is None or (callable(value) and not (isinstance(value, type) or is_symbolic)):
         advice = "Give a number or a text. Is a call, or a `return`, missing?"
         raise Refusal(f"{shown} is {'None' if value is None else 'a function'}", advice)
     if conversion := step["options"].get("conversion"):
@@ -31,6 +33,8 @@ def evaluate_value(step: Step, file: str, namespace: dict[str, Any]) -> Scalar:
     spec = step["options"].get("format", "")
     if "{" in spec:
         spec = eval(f"f{spec!r}", namespace)
+    if spec == "latex":
+        return _as_latex(value, shown)
     if isinstance(value, float | np.floating) and not spec:
         return as_scalar(value)
     try:
@@ -46,6 +50,18 @@ def evaluate_value(step: Step, file: str, namespace: dict[str, Any]) -> Scalar:
             if number_text(found) == NEGATIVE_ZERO.sub("", text):
                 return found
     return shown_as(value, text) if is_number(value) else words(text)
+
+
+def _as_latex(value: Any, shown: str) -> Scalar:
+    tex = value._repr_latex_() if hasattr(value, "_repr_latex_") else value
+    if not isinstance(tex, str):
+        advice = "Give a text, such as sympy.latex(e), or choose a format for a number."
+        raise Refusal(f"{shown} is {_brief(value)}, which is not LaTeX", advice)
+    if len(tex) > limits.LATEX_CHARACTERS:
+        cause = f"{shown} is more than {limits.LATEX_CHARACTERS:,} characters of LaTeX"
+        raise Refusal(cause, "Show it from a cell instead.")
+    tex = RESERVED.sub("", tex).strip().strip("$").removeprefix("\\displaystyle")
+    return {"kind": "latex", "text": " ".join(tex.split())}
 
 
 def _without_rounding_error(value: Any) -> Any:

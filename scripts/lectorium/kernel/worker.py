@@ -14,6 +14,7 @@ from lectorium.cache.environment import library_folders
 from lectorium.core.results import Job
 from lectorium.kernel.entropy import pin_randomness
 from lectorium.kernel.execute import Session
+from lectorium.kernel.libraries import set_up_libraries
 from lectorium.kernel.outputs import Outputs
 from lectorium.kernel.processes import JOB_VARIABLE, end_page
 from lectorium.kernel.tracing import Tracer
@@ -65,10 +66,7 @@ def _prepare_libraries(job: Job, root: Path, outputs: Outputs) -> None:
 
         if (root / "matplotlibrc").exists():
             matplotlib.rc_file(root / "matplotlibrc", use_default_template=False)
-    if "IPython" in job["imports"]:
-        import IPython.display
-
-        vars(IPython.display)["display"] = outputs.display
+    set_up_libraries()
 
 
 def _enter(root: Path) -> None:

@@ -18,6 +18,7 @@ from lectorium.core.locale import Locale
 from lectorium.core.page import Page
 from lectorium.core.problems import Problem
 from lectorium.core.program import Results
+from lectorium.formats.web.charts import SCRIPTS
 from lectorium.formats.web.chrome import with_chrome
 from lectorium.formats.web.page import web_page
 from lectorium.pipeline.formats import make_all, output_files, owner_of
@@ -181,6 +182,9 @@ class Site:
                 self._add(page.path, path, text.encode())
             for path, text in finished.document.downloads.items():
                 self._add(page.path, path, b64decode(text))
+        for path in {path for _, finished in self.finished() for path in finished.web.scripts}:
+            script = build.store.remember(COURSE, key_of(path), build.environment, SCRIPTS[path])
+            self._add(self.settings.file, path, script)
         build.problems += check_links(self)
         if not (build.options.preview or build.options.html_only):
             made, problems = make_all(self.files)

@@ -24,7 +24,7 @@ IMPLIED = {
 SHAREABLE = re.compile(
     r"(?:(?:numpy|scipy|sklearn)(?:\.(?!experimental|tests?$|conftest)[a-z]\w*)?"
     r"|pandas(?:\.io\.formats\.style|\.plotting\._matplotlib)?"
-    r"|matplotlib\.pyplot|IPython\.display)$"
+    r"|matplotlib\.pyplot)$"
 )
 
 

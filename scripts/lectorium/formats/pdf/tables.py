@@ -18,6 +18,7 @@ from lectorium.formats.pdf.prose import is_short, value
 
 WIDEST = 165  # characters across, at which the type has shrunk to about five points
 CANDIDATES = 4  # the text with the most characters need not be the widest
+_HEX = re.compile(r"#[0-9a-f]{6}")
 _WORD = re.compile(r"[^ \t\n]{1,24}")
 
 
@@ -97,7 +98,16 @@ def _cell(cell: GridCell) -> Value:
         options |= {"colspan": cell.across, "rowspan": cell.down}
     if side in ("right", "center"):
         options["align"] = Expression(side)
-    return Expression(call("table.cell", content(cell.markup), **options).removeprefix("#"))
+    markup, style = cell.markup, style_of(element)
+    if _HEX.fullmatch(fill := style.get("background-color", "")):
+        options["fill"] = Expression(f'rgb("{fill}")')
+    if _HEX.fullmatch(ink := style.get("color", "")):
+        markup = call("text", content(markup), fill=Expression(f'rgb("{ink}")'))
+    if style.get("font-weight") == "bold":
+        markup = call("strong", content(markup))
+    if style.get("font-style") == "italic":
+        markup = call("emph", content(markup))
+    return Expression(call("table.cell", content(markup), **options).removeprefix("#"))
 
 
 def _longest_words(column: list[GridCell]) -> list[tuple[str, GridCell]]:

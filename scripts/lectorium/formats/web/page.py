@@ -11,6 +11,7 @@ from turbohtml import Element, Text
 from lectorium.core.document import Document, Heading
 from lectorium.core.locale import Locale
 from lectorium.core.nodes import has, localise, of_kind, parse, plain_text
+from lectorium.formats.web.charts import LOADER, connect_charts
 from lectorium.formats.web.controls import add_explorer_controls, add_question_controls
 from lectorium.formats.web.screen import fit_to_screen
 
@@ -25,15 +26,20 @@ class WebPage(NamedTuple):
     headings: list[Heading]
     search: str  # the HTML of its headings, prose and captions
     files: dict[str, str]  # explorers' states, by path in the site
+    scripts: list[str]  # the paths of those of `charts.SCRIPTS` that it needs
 
 
 def web_page(document: Document, locale: Locale, frame: NotebookFrame) -> WebPage:
     root, place, files = document.tree(locale, on_screen=True), document.place, {}
-    search = _searchable(deepcopy(root))
+    search, scripts = _searchable(deepcopy(root)), set[str]()
+
+    def for_screen(tree: Element) -> Element:
+        return connect_charts(fit_to_screen(tree.remove("[lx-only=off-screen]")), place, scripts)
+
     for explorer in root.select(of_kind("explorer")):
         name = explorer.attr("id") or ""
         states = [
-            _html(fit_to_screen(localise(parse(state), locale))) for state in document.states[name]
+            _html(for_screen(localise(parse(state), locale))) for state in document.states[name]
         ]
         files[path := place.beside(f"{name}.json")] = json.dumps(states, ensure_ascii=False)
         add_explorer_controls(explorer, place.address_of(path), locale)
@@ -41,9 +47,18 @@ def web_page(document: Document, locale: Locale, frame: NotebookFrame) -> WebPag
         add_question_controls(question, locale)
     for cell in root.select(of_kind("cell")):
         cell.attrs["data-line"] = cell.attr("lx-line")
-    fit_to_screen(root)
+    for_screen(root)
+    if scripts:
+        root.insert(0, Element("script", {"src": place.address_of(LOADER), "defer": ""}))
     title = document.title and escape(plain_text(document.title, locale))
-    return WebPage(_framed(root, frame), title, _named(document.headings, locale), search, files)
+    return WebPage(
+        _framed(root, frame),
+        title,
+        _named(document.headings, locale),
+        search,
+        files,
+        sorted(scripts),
+    )
 
 
 def _html(root: Element) -> str:

@@ -39,7 +39,7 @@ FEATURES = [
 # Our styles follow the system themselves. Material's pair of palettes would need a script, flash
 # white, and keep for ever whichever the reader had on the first visit.
 PALETTE = {"scheme": "system", "primary": "custom", "accent": "custom"}
-STYLES = ["maths-font", "fonts", "lectorium", "results", "exercises", "print"]
+STYLES = ["maths-font", "fonts", "lectorium", "results", "outputs", "exercises", "print"]
 MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 # Their output depends on the page's text and the settings alone.
 PURE_PYMDOWNX = re.compile(r"pymdownx\.(?!snippets|b64|pathconverter)")
@@ -72,6 +72,9 @@ def apply_defaults(config: MkDocsConfig, config_text: str) -> None:
         if known not in config.markdown_extensions:
             config.markdown_extensions.append(known := name)
         config.mdx_configs[known] = settings | config.mdx_configs.get(known, {})
+    fences = config.mdx_configs["pymdownx.superfences"].setdefault("custom_fences", [])
+    if not any(fence.get("name") == "mermaid" for fence in fences):
+        fences.append({"name": "mermaid", "class": "mermaid"})
     config.extra_css[:0] = [f"{ASSETS}/{name}.css" for name in STYLES]
     config.extra_javascript.append(f"{ASSETS}/lectorium.js")
     # We check links ourselves, in the finished pages and with their lines.
