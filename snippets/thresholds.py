@@ -13,7 +13,7 @@ from snippets.loans import VARIABLES, simulate_loans
 
 DECISIONS = ["Granted (d = 0)", "Refused (d = 1)"]
 TRUTHS = ["Repays (Y = 0)", "Defaults (Y = 1)"]
-UNTUNED_LEAF = 20  # the fewest loans in a leaf of the untuned tree
+LEAF_SIZES = [1, 5, 10, 20, 50, 100, 200]  # the fewest loans in a leaf of a tree
 
 
 def ten_loans() -> pd.DataFrame:
@@ -27,16 +27,12 @@ def ten_loans() -> pd.DataFrame:
     )
 
 
-# --8<-- [start:confusion]
 def confusion(y: Column, score: Column, threshold: float) -> Array:
     """The counts n[d, y] when every score above the threshold is refused."""
     y, refused = np.asarray(y), np.asarray(score) > threshold
     n00, n01 = np.sum(1 - y[~refused]), np.sum(y[~refused])
     n10, n11 = np.sum(1 - y[refused]), np.sum(y[refused])
     return np.array([[n00, n01], [n10, n11]])
-
-
-# --8<-- [end:confusion]
 
 
 def confusions(y: Column, score: Column, thresholds: ArrayLike) -> Array:
@@ -69,7 +65,6 @@ def profit_curve(y: Column, score: Column, thresholds: ArrayLike, e: Array) -> A
     return np.asarray((confusions(y, score, thresholds) * e).sum(axis=(1, 2)) / len(y))
 
 
-# --8<-- [start:best_threshold]
 def best_threshold(e: Array) -> float:
     """The probability of default above which refusing pays."""
     needless_refusal = e[0, 0] - e[1, 0]
@@ -77,9 +72,6 @@ def best_threshold(e: Array) -> float:
     if needless_refusal <= 0 or missed_default <= 0:
         raise ValueError("each error must earn less than the right decision")
     return float(needless_refusal / (needless_refusal + missed_default))
-
-
-# --8<-- [end:best_threshold]
 
 
 def searched_threshold(y: Column, score: Column, e: Array) -> float:
@@ -97,29 +89,22 @@ def labelled(matrix: Array, totals: bool = False) -> pd.DataFrame:
     return table
 
 
-def tuning_experiment(
-    gain: float, losses: list[float], runs: int, rng: np.random.Generator
-) -> pd.DataFrame:
-    """Expected profit of a tree with and without tuning, at a threshold of 0.5 and at T*.
+def tuning_experiment(e: Array, runs: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Expected profits of trees (run, threshold, leaf size), and of the tuned one (run, threshold).
 
-    Each run has 1,000 simulated training loans and 1,000 validation loans. Tuning takes the leaf
-    size with the best validation profit.
+    The two thresholds are 0.5 and T*. Each run has 1,000 simulated training loans and 1,000
+    validation loans. Tuning takes the leaf size with the best validation profit.
     """
-    leaf_sizes = [5, 10, 20, 50, 100, 200]
-    untuned = leaf_sizes.index(UNTUNED_LEAF)
-    rows = []
+    thresholds = [0.5, best_threshold(e)]
+    train, valid, new = slice(0, 1000), slice(1000, 2000), slice(2000, None)
+    on_valid, expected = np.empty((2, runs, len(thresholds), len(LEAF_SIZES)))
     for run in range(runs):
         loans = simulate_loans(4000, rng)
         X, y, p = (loans[name].to_numpy() for name in (VARIABLES, "defaulted", "probability"))
-        train, valid, new = slice(0, 1000), slice(1000, 2000), slice(2000, None)
-        trees = [DecisionTreeClassifier(min_samples_leaf=m, random_state=0) for m in leaf_sizes]
-        scores = [tree.fit(X[train], y[train]).predict_proba(X)[:, 1] for tree in trees]
-        for loss in losses:
-            e = lending_profits(gain, loss)
-            profits = []
-            for threshold in (0.5, best_threshold(e)):
-                tuned = np.argmax([mean_profit(y[valid], s[valid], threshold, e) for s in scores])
-                for chosen in (untuned, tuned):
-                    profits.append(mean_profit(p[new], scores[chosen][new], threshold, e))
-            rows.append([run, loss / gain, *profits])
-    return pd.DataFrame(rows, columns=["run", "ratio", "neither", "tuning", "threshold", "both"])
+        for k, leaf in enumerate(LEAF_SIZES):
+            tree = DecisionTreeClassifier(min_samples_leaf=leaf, random_state=0)
+            score = tree.fit(X[train], y[train]).predict_proba(X)[:, 1]
+            on_valid[run, :, k] = profit_curve(y[valid], score[valid], thresholds, e)
+            expected[run, :, k] = profit_curve(p[new], score[new], thresholds, e)
+    chosen = on_valid.argmax(axis=-1, keepdims=True)
+    return expected, np.take_along_axis(expected, chosen, axis=-1)[..., 0]

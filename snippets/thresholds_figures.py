@@ -1,16 +1,24 @@
 """Figures for thresholds and profit."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from snippets.arrays import Array, Column
 from snippets.style import BLUE, GREEN, GREY, INK, PALE, RED, figure, thousands
-from snippets.thresholds import best_threshold, confusion, confusions, mean_profit, profit_curve
+from snippets.thresholds import (
+    LEAF_SIZES,
+    best_threshold,
+    confusion,
+    confusions,
+    mean_profit,
+    profit_curve,
+)
 
 GRID = np.linspace(0, 1, 201)
+CLASSES = [("Repaid (Y = 0)", BLUE), ("Defaulted (Y = 1)", RED)]
+CELLS = [["Rightly granted", "Missed defaults"], ["Needless refusals", "Rightly refused"]]
 
 
 def label(
@@ -25,19 +33,19 @@ def draw_cut(y: Column, score: Column, threshold: float) -> Figure:
     y, score = np.asarray(y), np.asarray(score)
     n = confusion(y, score, threshold)
     fig, axes = figure(2, 1, height=4.2, sharex=True)
-    for truth, (name, colour) in enumerate([("Repaid", BLUE), ("Defaulted", RED)]):
+    for truth, (name, colour) in enumerate(CLASSES):
         ax = axes[truth]
         _, edges, bars = ax.hist(score[y == truth], GRID[::10], color=colour, edgecolor="white")
         for left, bar in zip(edges, bars, strict=False):
             if (left >= threshold) != truth:
                 bar.set(fill=False, edgecolor=colour, hatch="////")
         ax.axvline(threshold, color=INK, linestyle="--", linewidth=1.2)
-        for d, (decision, side) in enumerate([("granted", "right"), ("refused", "left")]):
-            text = f"{n[d, truth]:,} {decision}" + (" (errors)" if d != truth else "")
+        for d, side in enumerate(["right", "left"]):
             x = threshold + (0.02 if d else -0.02)
-            ax.text(x, 0.85, text, ha=side, transform=ax.get_xaxis_transform())
-        ax.set(title=f"{name} (Y = {truth})", ylabel="Loans", xlim=(0, 1))
-        ax.margins(y=0.4)
+            for height, text in [(0.88, CELLS[d][truth]), (0.74, f"{n[d, truth]:,}")]:
+                ax.text(x, height, text, ha=side, transform=ax.get_xaxis_transform())
+        ax.set(title=name, ylabel="Loans", xlim=(0, 1))
+        ax.margins(y=0.55)
         ax.grid(False)
     axes[1].set_xlabel("Score: estimated probability of default")
     return fig
@@ -47,13 +55,13 @@ def draw_trade(y: Column, score: Column) -> Figure:
     """The two cells of each true class, and their fixed total, as the threshold moves."""
     n = confusions(y, score, GRID)
     fig, axes = figure(1, 2, sharey=True)
-    for truth, (name, colour) in enumerate([("Repaid", BLUE), ("Defaulted", RED)]):
+    for truth, (name, colour) in enumerate(CLASSES):
         ax, total = axes[truth], n[0, :, truth].sum()
         ax.plot(GRID, n[:, 0, truth], color=colour, linestyle="-", label="Granted")
         ax.plot(GRID, n[:, 1, truth], color=colour, linestyle="--", label="Refused")
         ax.axhline(total, color=GREY, linestyle=":", linewidth=1.5)
-        label(ax, f"Total: {total:,}", (0.5, total), (0, 9), "center")
-        ax.set(title=f"{name} (Y = {truth})", xlabel="Threshold T", xlim=(0, 1))
+        label(ax, "Total", (0.5, total), (0, 9), "center")
+        ax.set(title=name, xlabel="Threshold T", xlim=(0, 1))
         ax.legend(loc="upper right" if truth else "center right")
     axes[0].set(ylabel="Loans", ylim=(0, 1.12 * n[0].sum(axis=0).max()))
     axes[0].yaxis.set_major_formatter(thousands())
@@ -69,7 +77,7 @@ def draw_break_even(e: Array) -> Figure:
     ax.plot(p, refuse, color=RED, linestyle="--")
     crossing = (best, e[0] @ [1 - best, best])
     ax.plot(*crossing, "D", color=GREEN, markersize=8)
-    label(ax, f"Break-even: T* = {best:.2g}", crossing, (6, 14))
+    label(ax, "Break-even point, T*", crossing, (6, 14))
     label(ax, "Grant", (p[1], grant[1]), (0, 24), "right")
     label(ax, "Refuse", (p[1], refuse[1]), (0, 10), "right")
     ax.set(xlabel="Probability of default p", ylabel="Expected profit, UAH", xlim=p)
@@ -119,17 +127,17 @@ def draw_tangent(y: Column, score: Column, e: Array, best: float) -> Figure:
     x = np.array([x0 - 160, good[-1] + 130])
     ax.plot(x, y0 + slope * (x - x0), color=GREEN, linestyle="--", linewidth=1.5)
     ax.plot(x0, y0, "D", color=GREEN, markersize=8)
-    label(ax, f"Best: T = {best:.2f}", (x0, y0), (-4, 14), "right")
-    label(
-        ax, f"Equal profit:\nslope {slope:.2g}", (x[1], y0 + slope * (x[1] - x0)), (0, -52), "right"
-    )
+    label(ax, "Best threshold", (x0, y0), (-4, 14), "right")
+    label(ax, "Equal profit", (x[1], y0 + slope * (x[1] - x0)), (0, -40), "right")
     ax.set_xlabel("Good loans granted, per 1,000 applicants")
     ax.set_ylabel("Defaults granted,\nper 1,000 applicants")
     return fig
 
 
-def draw_decision(y: Column, score: Column, threshold: float, e: Array) -> Figure:
-    """The confusion matrix beside the profit curve, on axes that do not depend on the profits."""
+def draw_decision(
+    y: Column, score: Column, threshold: float, e: Array, prices: list[Array]
+) -> Figure:
+    """The confusion matrix beside the profit curve, on axes that suit every matrix in `prices`."""
     n = confusion(y, score, threshold)
     fig, (matrix, curve) = figure(1, 2, height=3.3, width_ratios=[1, 1.25])
     for d, truth in np.ndindex(2, 2):
@@ -138,8 +146,8 @@ def draw_decision(y: Column, score: Column, threshold: float, e: Array) -> Figur
         matrix.add_patch(
             Rectangle((truth - 0.47, d - 0.47), 0.94, 0.94, fill=right, fc=PALE, ec=edge)
         )
-        text = f"{n[d, truth]:,}\n{'right' if right else 'wrong'}"
-        matrix.text(truth, d, text, ha="center", va="center")
+        matrix.text(truth, d - 0.1, f"{n[d, truth]:,}", ha="center", va="center")
+        matrix.text(truth, d + 0.12, "right" if right else "wrong", ha="center", va="center")
     matrix.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), xlabel="Truth", ylabel="Decision")
     matrix.set_xticks([0, 1], ["Repays", "Defaults"])
     matrix.set_yticks([0, 1], ["Granted", "Refused"], rotation=90, va="center")
@@ -148,26 +156,23 @@ def draw_decision(y: Column, score: Column, threshold: float, e: Array) -> Figur
     matrix.grid(False)
     plot_profit(curve, y, score, e)
     curve.plot(threshold, mean_profit(y, score, threshold, e), "X", color=RED, markersize=10)
-    curve.set(title="Cross: T. Dashes: T*", ylim=(-900, 800), xticks=[0, 0.5, 1])
+    profits = np.array([profit_curve(y, score, GRID, other) for other in prices])
+    margin = 0.07 * np.ptp(profits)
+    curve.set_ylim(profits.min() - margin, profits.max() + margin)
+    curve.set(title="Cross: T. Dashes: T*", xticks=[0, 0.5, 1])
     return fig
 
 
-def draw_gains(results: pd.DataFrame) -> Figure:
-    """The mean gain of each improvement at each cost ratio, and the range of 80% of the runs."""
+def draw_gains(profits: Array) -> Figure:
+    """The mean profit of each leaf size at both thresholds, and the range of 80% of the runs."""
     fig, ax = figure()
-    series = [
-        ("tuning", "Tuning alone", BLUE, "o"),
-        ("threshold", "Threshold alone", RED, "X"),
-        ("both", "Both", GREEN, "s"),
-    ]
-    ratios = results["ratio"].unique()
-    for place, (column, name, colour, marker) in enumerate(series):
-        gains = (results[column] - results["neither"]).groupby(results["ratio"], sort=False)
-        x = np.arange(len(ratios)) + 0.18 * (place - 1)
-        ax.vlines(x, gains.quantile(0.1), gains.quantile(0.9), color=colour, linewidth=1.2)
-        ax.plot(x, gains.mean(), marker, color=colour, markersize=7, label=name)
-    ax.set_xticks(range(len(ratios)), [f"{ratio:g}" for ratio in ratios])
-    ax.set_xlabel("Cost ratio: a missed default against a needless refusal")
-    ax.set_ylabel("Gain per applicant, UAH")
+    series = [("Threshold 0.5", RED, "X--"), ("Threshold T*", GREEN, "D-")]
+    for place, (name, colour, line) in enumerate(series):
+        x = np.arange(len(LEAF_SIZES)) + 0.1 * (place - 0.5)
+        low, high = np.quantile(profits[:, place], [0.1, 0.9], axis=0)
+        ax.vlines(x, low, high, color=colour, linewidth=1.2)
+        ax.plot(x, profits[:, place].mean(axis=0), line, color=colour, markersize=7, label=name)
+    ax.set_xticks(range(len(LEAF_SIZES)), [str(size) for size in LEAF_SIZES])
+    ax.set(xlabel="Smallest number of loans in a leaf", ylabel="Profit per applicant, UAH")
     ax.legend(loc="upper left")
     return fig

@@ -1,3 +1,4 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -17,6 +18,7 @@ from snippets.thresholds import (
     ten_loans,
     tuning_experiment,
 )
+from snippets.thresholds_figures import draw_decision
 
 # Few distinct scores, so that they often tie with each other and with the threshold.
 TENTHS = st.integers(0, 10).map(lambda tenths: tenths / 10)
@@ -82,8 +84,29 @@ def test_ten_loans_by_hand():
     assert table.loc["Refused (d = 1)", "Repays (Y = 0)"] == 2
 
 
-def test_the_threshold_gains_only_when_costs_differ():
-    results = tuning_experiment(1, [1, 9], 3, np.random.default_rng(0))
-    gain = (results["threshold"] - results["neither"]).groupby(results["ratio"])
-    assert (gain.get_group(1) == 0).all()
-    assert (gain.get_group(9) > 0).all()
+def test_the_threshold_gains_nothing_at_equal_costs():
+    trees, tuned = tuning_experiment(lending_profits(1, 1), 2, np.random.default_rng(0))
+    assert (trees[:, 0] == trees[:, 1]).all()
+    assert (tuned[:, 0] == tuned[:, 1]).all()
+
+
+def test_the_threshold_gains_nothing_from_a_fully_grown_tree_and_much_from_a_smaller_one():
+    trees, tuned = tuning_experiment(lending_profits(1, 9), 3, np.random.default_rng(0))
+    gain = trees[:, 1] - trees[:, 0]
+    assert (gain[:, 0] == 0).all()
+    assert (gain[:, 1:] > 0).all()
+    assert (trees == tuned[..., None]).any(axis=-1).all()
+
+
+@pytest.mark.parametrize("threshold", [0.05, 0.95])
+def test_the_explorers_marker_stays_inside_one_frame(threshold):
+    loans = simulate_loans(500, 0)
+    prices = [lending_profits(1000, loss) for loss in (250, 9000)]
+    frames = set()
+    for e in prices:
+        fig = draw_decision(loans["defaulted"], loans["probability"], threshold, e, prices)
+        low, high = fig.axes[1].get_ylim()
+        assert low < fig.axes[1].lines[-1].get_ydata()[0] < high
+        frames.add((low, high))
+        plt.close(fig)
+    assert len(frames) == 1
