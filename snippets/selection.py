@@ -68,6 +68,18 @@ def noise_scores(
     return validation, test
 
 
+def noise_run(sizes: list[int], seed: int, models: int = 100, rows: int = 100) -> Array:
+    """One run of `noise_scores`: the accuracy (set, model) on new sets of the given sizes."""
+    rng = np.random.default_rng(seed)
+    intercept, slope = fit_lines(rng.random((models, rows)), np.arange(rows) % 2)
+    accuracies = []
+    for size in sizes:
+        x, y = rng.random((models, size)), rng.random(size) < 0.5
+        answers = intercept[:, None] + slope[:, None] * x > 0.5
+        accuracies.append(np.mean(answers == y, axis=1))
+    return np.array(accuracies)
+
+
 def guesser_scores(
     runs: int, seed: int | np.random.Generator, guessers: int, tosses: int
 ) -> tuple[Array, Array]:
@@ -79,16 +91,21 @@ def guesser_scores(
 def winner(chosen_by: Array, scores: Array) -> Array:
     """In each run, the entry of `scores` for the model that is best in `chosen_by`.
 
-    A tie goes to the earlier model.
+    A tie goes to the earlier model, which is fair only if all are equally good. See `wins`.
     """
     best = chosen_by.argmax(axis=-1, keepdims=True)
     return np.take_along_axis(scores, best, axis=-1)[..., 0]
 
 
+def wins(scores: Array) -> Array:
+    """Each model's chance of being chosen (run, model), when ties are broken at random."""
+    best = scores == scores.max(axis=-1, keepdims=True)
+    return np.asarray(best / best.sum(axis=-1, keepdims=True))
+
+
 def pick_shares(scores: Array) -> Array:
-    """The share of runs that each model wins. A tie goes to the earlier model."""
-    runs, models = scores.shape
-    return np.asarray(np.bincount(scores.argmax(axis=1), minlength=models) / runs)
+    """The share of runs that each model wins, when ties are broken at random."""
+    return np.asarray(wins(scores).mean(axis=0))
 
 
 def chance_best_reaches(score: int, models: int, rows: int, accuracy: float = 0.5) -> float:

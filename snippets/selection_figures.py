@@ -24,9 +24,10 @@ def draw_nested(training: Array, validation: Array) -> Figure:
         means.plot(k, mean, line, color=colour, markersize=7)
         means.text(1, mean[2] + 0.25 * shift, name, color=colour, va="center")
         look = {"color": colour} if shift > 0 else {"fc": "none", "ec": colour, "hatch": "////"}
-        picks.bar(k - 0.2 * shift, pick_shares(scores), 0.36, label=f"by {name}", **look)
+        picks.bar(k - 0.2 * shift, pick_shares(scores), 0.36, label=name, **look)
     means.set(title="Mean score", ylabel="Correct answers out of 100", ylim=(61, 67))
-    picks.set(title="How often each is chosen", ylabel="Share of runs", ylim=(0, 0.6))
+    picks.set(title="How often each is chosen", ylabel="Share of runs", ylim=(0, 0.55))
+    picks.axhline(1 / len(k), color=GREY, linestyle=":", linewidth=1.2)
     picks.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     picks.legend(loc="upper right", handlelength=1.2, borderaxespad=0)
     for ax in (means, picks):
@@ -35,18 +36,18 @@ def draw_nested(training: Array, validation: Array) -> Figure:
 
 
 def draw_two_histograms(
-    flattering: Array, honest: Array, names: tuple[str, str], step: int = 1
+    optimistic: Array, unbiased: Array, names: tuple[str, str], step: int = 1
 ) -> Figure:
     """Two distributions of a score out of 100, on a task where nothing beats a coin."""
     fig, axes = figure(rows=2, height=3.8, sharex=True, sharey=True)
-    low, high = min(flattering.min(), honest.min()), max(flattering.max(), honest.max())
+    low, high = min(optimistic.min(), unbiased.min()), max(optimistic.max(), unbiased.max())
     bins = np.arange(np.round(low) - 0.5, high + step, step)
     for ax, scores, name, colour in zip(
-        axes, (flattering, honest), names, (RED, GREEN), strict=True
+        axes, (optimistic, unbiased), names, (RED, GREEN), strict=True
     ):
         ax.hist(scores, bins, color=colour, rwidth=0.85)
         ax.axvline(50, color=INK, linestyle=":", linewidth=1.5)
-        ax.set(title=f"{name}: mean {scores.mean():.1f}", ylabel="Runs")
+        ax.set(title=name, ylabel="Runs")
     axes[1].set_xlabel("Correct answers out of 100 (dotted line: a coin)")
     return fig
 
@@ -58,7 +59,7 @@ def draw_coin(guessers: Array, exact: Array, simulated: Array, again: Array) -> 
     ax.plot(guessers[::9], simulated[::9], "o", color=INK, markerfacecolor="none", markersize=7)
     ax.plot(guessers, again, "--", color=GREEN)
     right = guessers[-1]
-    label = "chance that someone calls every toss\n(line: formula; circles: simulation)"
+    label = "chance that someone guesses every toss\n(line: formula; circles: simulation)"
     ax.text(right, 0.78, label, ha="right", va="top", color=RED)
     ax.text(right, 0.45, "the winner's accuracy on new tosses", ha="right", va="top", color=GREEN)
     ax.set(xlabel="Guessers, M", ylabel="Probability", ylim=(0, 1.05))

@@ -1,27 +1,15 @@
-"""Splits, cross-validation, and a leak that cross-validation does not notice."""
+"""Cross-validation of many simulated runs at once, and a leak that cross-validation does not notice."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from snippets.arrays import Array
 from snippets.selection import classify
 
 # Takes training variables, training targets and new variables, and predicts the new targets.
 Method: TypeAlias = Callable[[Array, Array, Array], Array]
-
-
-def split_three(
-    table: pd.DataFrame, validation: int, test: int, seed: int | np.random.Generator
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Shuffle the rows into a training set, and a validation and a test set of the given sizes."""
-    training = len(table) - validation - test
-    if min(training, validation, test) < 1:
-        raise ValueError(f"Each set needs a row, but these have {training}, {validation}, {test}.")
-    rows = table.iloc[np.random.default_rng(seed).permutation(len(table))]
-    return rows.iloc[:training], rows.iloc[training:-test], rows.iloc[-test:]
 
 
 def cross_predict(method: Method, x: Array, y: Array, folds: int) -> Array:

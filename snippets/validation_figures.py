@@ -49,15 +49,16 @@ def draw_folds(folds: int) -> Figure:
     pitch = 1.25
     for turn in range(folds):
         top = pitch * turn
-        ax.text(-0.1, top + 0.5, f"Round {turn + 1}", ha="right", va="center")
+        ax.text(-0.4, top + 0.5, str(turn + 1), ha="center", va="center")
         for fold in range(folds):
             text, colour = ("score", RED) if fold == turn else ("fit", BLUE)
             _block(ax, fold + 0.03, top, 0.94, text, colour)
-        ax.text(turn + 0.5, -0.5, f"Fold {turn + 1}", ha="center", va="center")
+    ax.text(-0.4, -0.5, "Round", ha="center", va="center")
+    ax.text(folds / 2, -0.5, "Folds", ha="center", va="center")
     height = pitch * (folds - 1) + 1
     ax.add_patch(Rectangle((folds + 0.25, 0), 1.1, height, fc=to_rgba(GREEN, 0.15), ec=GREEN))
     ax.text(folds + 0.8, -0.5, "Test set", ha="center", va="center")
     ax.text(folds + 0.8, height / 2, "not\nused", ha="center", va="center")
-    ax.set(xlim=(-1.2, folds + 1.4), ylim=(height + 0.1, -1))
+    ax.set(xlim=(-0.9, folds + 1.4), ylim=(height + 0.1, -1))
     ax.set_axis_off()
     return fig

@@ -11,6 +11,7 @@ from snippets.selection import (
     expected_best,
     guesser_scores,
     nested_scores,
+    noise_run,
     noise_scores,
     one_signal,
     pick_shares,
@@ -50,8 +51,8 @@ def test_useless_variables_raise_training_scores_and_lower_the_others(nested):
 
 
 def test_validation_finds_the_right_model_about_twice_as_often(nested):
-    assert pick_shares(nested[0])[0] == pytest.approx(0.25, abs=0.02)
-    assert pick_shares(nested[1])[0] == pytest.approx(0.48, abs=0.02)
+    assert pick_shares(nested[0])[0] == pytest.approx(0.18, abs=0.015)
+    assert pick_shares(nested[1])[0] == pytest.approx(0.38, abs=0.015)
 
 
 def test_training_accuracy_often_falls_when_a_variable_is_added(nested):
@@ -104,10 +105,19 @@ def test_a_test_score_on_100_rows_has_a_standard_error_of_5_points(noise):
     assert winner(*noise).std() == pytest.approx(5, abs=0.2)
 
 
-def test_ties_go_to_the_earlier_model():
+def test_the_winner_keeps_its_place_in_the_other_scores():
     scores = np.array([[3, 3, 1], [1, 2, 2]])
     assert winner(scores, np.array([[10, 20, 30], [40, 50, 60]])).tolist() == [10, 50]
-    assert pick_shares(scores).tolist() == [0.5, 0.5, 0]
+
+
+def test_tied_models_share_a_win():
+    assert pick_shares(np.array([[3, 3, 1], [1, 2, 2]])).tolist() == [0.25, 0.5, 0.25]
+
+
+def test_good_luck_on_one_set_says_nothing_about_the_next():
+    validation, large = noise_run([100, 2500], seed=0, models=400)
+    assert validation.std() == pytest.approx(0.05, rel=0.15)
+    assert agrees(large[validation > 0.55], 0.5)
 
 
 def test_agrees_rejects_a_mean_that_is_off():

@@ -1,8 +1,5 @@
 import numpy as np
-import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression, RidgeClassifier
 from sklearn.model_selection import KFold, cross_val_predict
@@ -10,28 +7,11 @@ from sklearn.pipeline import make_pipeline
 
 from snippets.regression import least_squares, predict
 from snippets.selection import agrees
-from snippets.validation import cross_predict, screening_accuracy, split_three
-
-sizes = st.integers(1, 20)
+from snippets.validation import cross_predict, screening_accuracy
 
 
 def line(x, y, x_new):
     return predict(least_squares(x, y), x_new)
-
-
-@settings(derandomize=True, max_examples=30, deadline=None)
-@given(sizes, sizes, sizes)
-def test_every_row_lands_in_exactly_one_set(training, validation, test):
-    table = pd.DataFrame({"row": range(training + validation + test)})
-    sets = split_three(table, validation, test, seed=0)
-    assert [len(rows) for rows in sets] == [training, validation, test]
-    assert sorted(pd.concat(sets).row) == list(table.row)
-
-
-@pytest.mark.parametrize(("validation", "test"), [(5, 5), (0, 2), (2, 0), (-1, 2)])
-def test_an_empty_set_is_refused(validation, test):
-    with pytest.raises(ValueError, match="Each set needs a row"):
-        split_three(pd.DataFrame({"row": range(10)}), validation, test, seed=0)
 
 
 @pytest.mark.parametrize("folds", [2, 5, 23])
