@@ -66,6 +66,10 @@ nav:
       - Practice: 10-lending-decision/practice.py
       - Homework: 10-lending-decision/homework.md
       - Quiz: 10-lending-decision/quiz.md
+  - Project:
+      - project/index.md
+      - Rubric: project/rubric.md
+      - Model report: project/report.md
   - Summary: summary.md
   - Glossary: glossary.md
   - Manual:

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from snippets.arrays import Array
-from snippets.credit import COSTS, row_costs, shift_probability
+from snippets.credit import row_costs, shift_probability
 from snippets.ranking import calibration_table
 from snippets.style import BLUE, GREEN, GREY, INK, RED, figure
 from snippets.thresholds_figures import GRID, label
@@ -25,8 +25,8 @@ def draw_accounts(X: pd.DataFrame, y: Array) -> Figure:
     groups = groups.loc[list(ACCOUNTS)]
     fig, ax = figure(height=2.9)
     bars = ax.bar(list(ACCOUNTS.values()), groups["mean"], color=BLUE, width=0.6)
-    ax.bar_label(bars, [f"{rate:.0%} of {size}" for rate, size in groups.itertuples(index=False)])
-    ax.set(xlabel="Current account with the bank", ylabel="Share that defaulted", ylim=(0, 0.6))
+    ax.bar_label(bars, [f"{rate:.0%}, n = {size}" for rate, size in groups.itertuples(index=False)])
+    ax.set(xlabel="Current account with the bank", ylabel="Share that defaulted", ylim=(0, 0.65))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.grid(False)
     return fig
@@ -43,19 +43,19 @@ def draw_calibration(y: Array, p: Array, bins: int) -> Figure:
     return fig
 
 
-def draw_costs(y: Array, p: Array, rate: float, marks: dict[str, float]) -> Figure:
+def draw_costs(y: Array, p: Array, rate: float, costs: Array, marks: dict[str, float]) -> Figure:
     """Cost against threshold when defaults have the share `rate`, and the better baseline."""
 
     def cost(threshold: float) -> float:
-        return float(100 * row_costs(y, p > threshold, rate).mean())
+        return float(100 * row_costs(y, p > threshold, rate, costs).mean())
 
     fig, ax = figure(height=3.2)
     ax.plot(GRID, [cost(threshold) for threshold in GRID], color=BLUE, linestyle="-")
-    baselines = {"Refuse all": COSTS[1, 0] * (1 - rate), "Grant all": COSTS[0, 1] * rate}
+    baselines = {"Refuse all": costs[1, 0] * (1 - rate), "Grant all": costs[0, 1] * rate}
     name = min(baselines, key=baselines.__getitem__)
     ax.axhline(100 * baselines[name], color=GREY, linestyle=":", linewidth=1.5)
     label(ax, name, (1, 100 * baselines[name]), (0, 10), "right")
-    # The first mark is the customary threshold, the last is the best, and any others are mistakes.
+    # The first mark is the usual threshold, the last is the best, and any others are mistakes.
     styles = [("s", INK), *[("X", RED)] * (len(marks) - 2), ("D", GREEN)]
     for (text, threshold), (marker, colour) in zip(marks.items(), styles, strict=True):
         ax.plot(threshold, cost(threshold), marker, color=colour, markersize=9, label=text)
@@ -74,21 +74,19 @@ def draw_shift(old_rate: float, new_rate: float, threshold: float) -> Figure:
     ax.plot([0, uncorrected, uncorrected], [threshold, threshold, 0], "--", color=GREEN, lw=1.5)
     ax.plot(uncorrected, threshold, "D", color=GREEN, markersize=8)
     label(ax, "No correction", (0.6, 0.6), (-8, 6), "right")
-    label(ax, f"{uncorrected:.2f} becomes {threshold:.3f}", (uncorrected, threshold), (10, -8))
+    label(ax, f"{uncorrected:.2f} → {threshold:.3f}", (uncorrected, threshold), (10, -8))
     ax.set(xlim=(0, 1), ylim=(0, 1))
-    ax.set_xlabel(f"Probability in the file ({old_rate:.0%} defaults)")
-    ax.set_ylabel(f"Probability at the bank\n({new_rate:.0%} defaults)")
+    ax.set_xlabel("Probability in the file")
+    ax.set_ylabel("Probability at the bank")
     return fig
 
 
-def draw_savings(savings: dict[str, Array], counted: str) -> Figure:
-    """A histogram of savings for each of two scenarios, with a line at no saving."""
-    fig, axes = figure(1, 2, height=2.9, sharey=True)
-    for ax, (name, values) in zip(axes, savings.items(), strict=True):
-        bins = min(20, int(1.5 * np.sqrt(len(values))))
-        ax.hist(values, bins, color=BLUE, edgecolor="white")
-        ax.axvline(0, color=INK, linestyle="--", linewidth=1.2)
-        ax.set(title=name, xlabel="Saving per 100 applicants")
-    axes[0].set_ylabel(counted)
-    axes[0].yaxis.get_major_locator().set_params(integer=True)
+def draw_savings(savings: Array) -> Figure:
+    """A histogram of the savings in many splits, with a line at no saving."""
+    fig, ax = figure(height=2.7)
+    edges = np.arange(np.floor(savings.min()), savings.max() + 0.5, 0.5)
+    ax.hist(savings, edges, color=BLUE, edgecolor="white")
+    ax.axvline(0, color=INK, linestyle="--", linewidth=1.2)
+    ax.set(xlabel="Saving per 100 applicants", ylabel="Splits")
+    ax.yaxis.get_major_locator().set_params(integer=True)
     return fig

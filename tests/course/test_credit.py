@@ -8,46 +8,27 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from snippets.credit import (
-    COSTS,
-    SHORT_LIST,
-    bootstrap_means,
-    candidates,
-    german_credit,
-    oversample,
-    row_costs,
-    shift_probability,
-    simulate_book,
-    variables_and_target,
-    weights,
-)
+from snippets.credit import oversample, row_costs, shift_probability, simulate_book, weights
+from snippets.data import FOLDER
 from snippets.loans import VARIABLES
 from snippets.logistic import fit_logistic, logit, predict_probability
 from snippets.ranking import auc
 from snippets.thresholds import best_threshold, confusion
 
+COSTS = np.array([[0, 5], [1, 0]])
 SHARE = st.floats(0.01, 0.99)
 
 
 def test_the_file_is_as_published():
-    loans = german_credit()
+    loans = pd.read_csv(FOLDER / "south_german_credit.csv")
     assert loans.shape == (1000, 21)
     assert loans["credit_risk"].value_counts().to_dict() == {"good": 700, "bad": 300}
     assert not loans.isna().any(axis=None)
 
 
-def test_sex_and_origin_stay_out_and_one_is_a_default():
-    loans = german_credit()
-    X, y = variables_and_target(loans)
-    assert set(loans) - set(X) == {"credit_risk", "personal_status_sex", "foreign_worker"}
-    assert not X["job"].str.contains("resident").any()
-    assert set(loans["credit_risk"][y == 1]) == {"bad"}
-    assert loans.equals(german_credit())
-
-
 def test_reference_costs_of_logistic_regression_on_all_variables():
-    loans = german_credit()
-    _, y = variables_and_target(loans)
+    loans = pd.read_csv(FOLDER / "south_german_credit.csv")
+    y = (loans["credit_risk"] == "bad").to_numpy(dtype=int)
     X = pd.get_dummies(loans.drop(columns="credit_risk")).to_numpy(dtype=float)
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
     shuffles = [StratifiedKFold(10, shuffle=True, random_state=seed) for seed in range(5)]
@@ -60,13 +41,6 @@ def test_reference_costs_of_logistic_regression_on_all_variables():
     assert 850 <= half <= 900
     assert 535 <= sixth <= 575
     assert everyone == 700
-
-
-def test_the_short_list_uses_only_its_variables():
-    X, y = variables_and_target(german_credit())
-    model = candidates(0)["Logistic, short list"].fit(X, y)
-    only_those = X[SHORT_LIST]
-    assert (model.predict_proba(only_those) == model.predict_proba(X)).all()
 
 
 @settings(derandomize=True, deadline=None)
@@ -94,19 +68,10 @@ def test_weighting_equals_repeating_rows():
     y, refused = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
     repeats = [9, 9, 1, 1]
     repeated = (confusion(y.repeat(repeats), refused.repeat(repeats), 0.5) * COSTS).sum() / 20
-    assert row_costs(y, refused, 0.1).mean() == pytest.approx(repeated)
+    assert row_costs(y, refused, 0.1, COSTS).mean() == pytest.approx(repeated)
 
 
 @pytest.mark.parametrize(("y", "rate"), [([0, 0], 0.1), ([0, 1], 5)])
 def test_impossible_weights_are_refused(y, rate):
     with pytest.raises(ValueError, match="must include defaults and repaid"):
         weights(np.array(y), rate)
-
-
-def test_the_bootstrap_matches_the_stratified_standard_error():
-    y = np.repeat([0, 1], [210, 90])
-    values = np.random.default_rng(0).normal(10 * y, 1 + y)
-    expected = np.sqrt(210 * values[y == 0].var() + 90 * values[y == 1].var()) / 300
-    means = bootstrap_means(values, y, 0)
-    assert means.std() == pytest.approx(expected, rel=0.05)
-    assert means.mean() == pytest.approx(values.mean(), abs=expected / 10)
