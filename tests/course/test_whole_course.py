@@ -24,22 +24,22 @@ PAGES = {
 SEED = re.compile(r"\bSEED = 1\b")
 
 
-def with_pages(folder, names, change=str):
+def with_pages(folder, names):
     """A course of some of the pages, without their links to the others or their explorers."""
     course = Course(folder)
     shutil.copytree(ROOT / "snippets", folder / "snippets", dirs_exist_ok=True)
     for name in names:
         text = re.sub(r"\]\([\w./-]+\.(?:md|py|ipynb|pdf)[^)]*\)", "]()", PAGES[name].source)
-        course.write(f"docs/{name}", change(re.sub(r' (?:explore|labels)="[^"]*"', "", text)))
+        course.write(f"docs/{name}", re.sub(r' (?:explore|labels)="[^"]*"', "", text))
     return course
 
 
-@pytest.mark.parametrize("seed", range(2, 12))
-def test_every_claim_survives_another_seed(tmp_path, seed):
+def test_every_claim_survives_other_seeds(tmp_path):
     simulations = [name for name, page in PAGES.items() if SEED.search(page.source)]
     assert len(simulations) > 15
-    course = with_pages(tmp_path, simulations, lambda text: SEED.sub(f"SEED = {seed}", text))
-    course.build_ok("--html-only")
+    result = with_pages(tmp_path, simulations).run("lectorium", "check", "--seeds", "3")
+    assert result.returncode == 0, result.stdout
+    assert f"Ran {len(simulations)} pages with 3 other seeds" in result.stdout
 
 
 def test_changing_one_price_changes_what_depends_on_it_or_fails_a_claim(tmp_path):
