@@ -1,4 +1,4 @@
-"""Cross-validation of many simulated runs at once, and a leak that cross-validation does not notice."""
+"""Cross-validation of many simulated runs at once, and a leak that it does not notice."""
 
 from collections.abc import Callable
 from typing import TypeAlias
