@@ -8,8 +8,8 @@ from lectorium.compare.sentences import Wording
 from lectorium.core.document import Document
 from lectorium.core.numbers import Number, scalar_text
 from lectorium.core.page import Cell, Claim, Value
-from lectorium.core.program import Results, program_of
-from lectorium.core.results import Blob, Chart, Output, Plot, Table, Text
+from lectorium.core.program import program_of
+from lectorium.core.results import Blob, Chart, Output, Plot, Results, Table, Text
 
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
 

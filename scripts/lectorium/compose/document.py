@@ -17,7 +17,7 @@ from lectorium.core.document import Document, Heading, Place
 from lectorium.core.nodes import elements, mark, of_kind, parse
 from lectorium.core.page import CELL_END, CELL_START, NotebookCell, Page, index_of
 from lectorium.core.problems import Problem
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 
 
 class Skeleton(NamedTuple):

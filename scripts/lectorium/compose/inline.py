@@ -20,7 +20,7 @@ from lectorium.core.nodes import line_of_node, mark, parse, replace, value_facts
 from lectorium.core.numbers import Scalar, words
 from lectorium.core.page import TOKEN, Formula, Literal, NotebookCell, Value, index_of
 from lectorium.core.problems import Problem, line_of
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 
 EQREF = re.compile(r"\\eqref\{([^{}]*)\}")
 UNKNOWN = "?"  # for a value that could not be computed; only the preview shows it

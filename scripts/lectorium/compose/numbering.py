@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lectorium.compose.outputs import is_figure
 from lectorium.core.nodes import label
 from lectorium.core.page import Cell, Formula
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 
 
 class Numbered(NamedTuple):

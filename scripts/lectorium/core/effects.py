@@ -4,7 +4,7 @@ import ast
 import re
 from functools import lru_cache
 
-from lectorium.core.results import Step
+from lectorium.core.program import Step
 
 FUNCTIONS = re.compile(
     "abs|all|any|bool|float|int|len|list|max|min|range|round|set|sorted|str|sum|zip"

@@ -1,40 +1,21 @@
-"""What passes between the builder and a page's process: plain data, which is also what is cached.
+"""What a page's process gives back, as plain data that is cached, and `Results`, which reads it.
 
-Results name steps and the lines inside a cell, never a page's lines, so prose can move freely.
+The data names steps and the lines inside a cell, never a page's lines, so prose can move.
 """
 
-import re
+from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict
 
 from lectorium.core import limits
-from lectorium.core.numbers import Scalar
+from lectorium.core.numbers import Scalar, scalar_text, words
+from lectorium.core.page import Cell, Claim, Origin, Page, Value
+from lectorium.core.problems import Problem
+from lectorium.core.program import program_of
 
 TOO_MUCH_TEXT = (
     f"the page printed more than {limits.PRINTED_BYTES:,} bytes",
     "Print a summary, or publish the data with the cell option `download`.",
 )
-# Code that looks as if it writes files. It decides only what is waited for and what is backed up.
-MAY_WRITE = re.compile(
-    r"""(?im)write|sink_|save|dump|copy_?(?:file|2)|to_(?!numpy|frame|list|dict|num|date|str)\w+\("""
-    r"""|["'][wax]b?\+?["']|\b(?:insert|update|delete|create|drop|alter|copy)\s|subprocess|system\("""
-    r"|^\s*(?:!|%%)"
-)
-
-
-class Step(TypedDict):
-    name: str  # made from its code, so the same wherever it stands
-    kind: Literal["cell", "value", "claim"]
-    code: str
-    options: dict[str, str]  # only those that change what happens
-
-
-class Job(TypedDict):
-    root: str
-    steps: list[Step]
-    imports: list[str]
-    timeout: float
-    clock_shift: float
-    shared: str  # a folder that all pages of the build share
 
 
 class Blob(TypedDict):
@@ -164,3 +145,79 @@ def is_complete(run: Run) -> bool:
 
 class Refusal(BaseException):
     """Stops a step with a cause and what to do. A cell's `except Exception` lets it through."""
+
+
+@dataclass
+class Results:
+    """A page's results by token, which is all that rendering needs."""
+
+    page: Page
+    run: Run
+    by_token: dict[str, StepResult] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._tokens = {step["name"]: token for token, step in program_of(self.page)}
+        self.by_token = dict(zip(self._tokens.values(), self.run["steps"], strict=False))
+        for token, result in self.by_token.items():
+            part = self.page.part(token)
+            if isinstance(part, Cell) and part.options.output == "hide" and "outputs" in result:
+                self.by_token[token] = result = result.copy()
+                result["outputs"] = [out for out in result["outputs"] if out["kind"] == "download"]
+                result.pop("explorer", None)
+
+    def value_of(self, token: str) -> Scalar | None:
+        """A value's result, or None if it could not be computed."""
+        value = self.page.part(token)
+        assert isinstance(value, Value)
+        if value.constant is not None:
+            return words(value.constant)
+        return self.by_token.get(token, {}).get("value")
+
+    def text_of(self, token: str) -> str | None:
+        value = self.value_of(token)
+        return None if value is None else scalar_text(value)
+
+    def outputs_of(self, token: str) -> list[Output]:
+        return self.by_token.get(token, {}).get("outputs", [])
+
+    def default_state(self, token: str) -> list[Output]:
+        """What a cell's explorer shows first, if it has one."""
+        explorer = self.by_token.get(token, {}).get("explorer")
+        if explorer is None:
+            return []
+        position = 0
+        for control in explorer["controls"]:
+            position = position * len(control["labels"]) + control["default"]
+        return explorer["states"][position]
+
+    def problems(self) -> list[Problem]:
+        steps = self.by_token.items()
+        return [self.problem(at, t) for at, step in steps for t in step.get("troubles", [])]
+
+    def warnings(self) -> list[Problem]:
+        steps = self.by_token.items()
+        return [self.problem(at, t) for at, step in steps for t in step.get("warnings", [])]
+
+    def problem(self, token: str, trouble: Trouble) -> Problem:
+        part = self.page.part(token)
+        places = [self._place(frame, token) for frame in trouble["frames"]]
+        own = Origin(self.page.path, part.line)
+        if not places or places[0][0].path != own.path:
+            places.insert(0, (own, ""))
+        detail = [f"{at.path}:{at.line}: {code}".rstrip(": ") for at, code in places]
+        if len(places) == 1:
+            detail = [places[0][1]] if isinstance(part, Cell) else []
+        if isinstance(part, Claim):
+            detail.append(f'"{part.paragraph}"')
+        detail.append(trouble["detail"])
+        text = "\n".join(filter(None, detail))
+        return Problem(*places[-1][0], trouble["cause"], trouble["advice"], text)
+
+    def _place(self, frame: Frame, token: str) -> tuple[Origin, str]:
+        if "path" in frame:
+            return Origin(frame["path"], frame["line"]), frame.get("code", "")
+        part = self.page.part(self._tokens.get(frame["step"], token))
+        if not isinstance(part, Cell) or not part.origins:
+            return Origin(self.page.path, part.line), ""
+        index = min(frame["line"], len(part.origins)) - 1
+        return part.origins[index], part.code.split("\n")[index].strip()

@@ -24,7 +24,8 @@ from lectorium.cache.project import signature_of
 from lectorium.cache.store import key_of, lock
 from lectorium.core.checks import digests_of
 from lectorium.core.effects import FUNCTIONS, has_effects, names_looked_at
-from lectorium.core.results import Frame, Job, Refusal, Step, StepResult, Trouble, trouble
+from lectorium.core.program import Job, Step
+from lectorium.core.results import Frame, Refusal, StepResult, Trouble, trouble
 from lectorium.kernel.entropy import random_state
 from lectorium.kernel.explore import explore
 from lectorium.kernel.frames import authors_frames, step_file

@@ -17,7 +17,8 @@ from types import CodeType
 from typing import Any
 
 from lectorium.cache.project import FOLDER, MISSING, NOT_THE_COURSE, fingerprint, scan
-from lectorium.core.results import MAY_WRITE, Job, Trace, empty_trace
+from lectorium.core.program import MAY_WRITE, Job
+from lectorium.core.results import Trace, empty_trace
 from lectorium.kernel.clock import ASKS_THE_SYSTEM, watch_clock
 from lectorium.kernel.frames import is_authors, is_library, is_loading_a_library
 from lectorium.kernel.native import is_traceable, module_files, named_files, untraceable_packages

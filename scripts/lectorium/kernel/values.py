@@ -12,7 +12,8 @@ import numpy as np
 from lectorium.core import limits
 from lectorium.core.numbers import NEGATIVE_ZERO, Scalar, number, number_text, words
 from lectorium.core.page import RESERVED
-from lectorium.core.results import Refusal, Step, Trouble, trouble
+from lectorium.core.program import Step
+from lectorium.core.results import Refusal, Trouble, trouble
 from lectorium.kernel.scalars import as_scalar, is_number, plain_number, shown_as, unformatted
 
 CONVERSIONS = {"r": repr, "s": str, "a": ascii}

@@ -11,7 +11,7 @@ import threading
 from pathlib import Path
 
 from lectorium.cache.environment import library_folders
-from lectorium.core.results import Job
+from lectorium.core.program import Job
 from lectorium.kernel.entropy import pin_randomness
 from lectorium.kernel.execute import Session
 from lectorium.kernel.libraries import set_up_libraries

@@ -11,7 +11,7 @@ from lectorium.cache.project import Dependencies, Project
 from lectorium.cache.store import CACHE, Store
 from lectorium.core.document import Document
 from lectorium.core.problems import CourseError, Problem, counted
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 from lectorium.core.settings import Options
 from lectorium.pipeline.host import Host
 from lectorium.pipeline.page import SitePage

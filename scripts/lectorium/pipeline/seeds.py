@@ -11,7 +11,7 @@ from lectorium.cache.environment import environment_key
 from lectorium.cache.project import Project
 from lectorium.cache.store import Store
 from lectorium.core.page import Cell, Page
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 from lectorium.core.settings import Options, Settings
 from lectorium.pipeline.progress import clear_progress, show_progress
 from lectorium.run.pool import Pool

@@ -17,7 +17,7 @@ from lectorium.core.edition import Edition, OutputFile
 from lectorium.core.locale import Locale
 from lectorium.core.page import Page
 from lectorium.core.problems import Problem
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 from lectorium.formats.web.charts import SCRIPTS
 from lectorium.formats.web.chrome import with_chrome
 from lectorium.formats.web.page import web_page

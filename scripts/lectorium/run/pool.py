@@ -16,7 +16,8 @@ from pathlib import Path
 from lectorium.cache.environment import cores
 from lectorium.cache.libraries import UNKNOWN
 from lectorium.core import limits
-from lectorium.core.results import TOO_MUCH_TEXT, Frame, Job, Run, Trouble, empty_trace, trouble
+from lectorium.core.program import Job
+from lectorium.core.results import TOO_MUCH_TEXT, Frame, Run, Trouble, empty_trace, trouble
 from lectorium.kernel.frames import authors_frames
 from lectorium.kernel.processes import end_page
 from lectorium.run.launchers import Forker, Process, Spawner, launcher

@@ -4,7 +4,8 @@ from typing import TypedDict
 
 from lectorium.cache.store import key_of
 from lectorium.core.effects import has_effects
-from lectorium.core.results import Run, Step
+from lectorium.core.program import Step
+from lectorium.core.results import Run
 
 
 class StepKeys(TypedDict):

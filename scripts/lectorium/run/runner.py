@@ -15,9 +15,9 @@ from lectorium.cache.libraries import LIBRARIES, remember_library_files
 from lectorium.cache.project import Dependencies, Project
 from lectorium.cache.store import COURSE, Store, key_of
 from lectorium.core.page import Page
-from lectorium.core.program import program_of
+from lectorium.core.program import MAY_WRITE, Job, Step, program_of
 from lectorium.core.public import PublicFiles
-from lectorium.core.results import MAY_WRITE, Job, Run, Step, empty_trace, is_complete, trouble
+from lectorium.core.results import Run, empty_trace, is_complete, trouble
 from lectorium.core.settings import Options, Settings
 from lectorium.run.imports import ImportScanner
 from lectorium.run.pool import Pool

@@ -17,7 +17,7 @@ from lectorium.compare.text_report import change_text
 from lectorium.core import limits
 from lectorium.core.document import Document
 from lectorium.core.problems import Problem, UsageError
-from lectorium.core.program import Results
+from lectorium.core.results import Results
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
 from lectorium.pipeline.build import Build, Request
