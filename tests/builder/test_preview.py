@@ -99,7 +99,8 @@ def test_one_typo_in_a_snippet_is_one_problem_and_a_page_shows_its_own_warnings(
     small.write("snippets/a.py", "value = oops").page("# Aside", "aside.md")
     small.write("mkdocs.yml", CONFIG + "nav: [index.md, b.md, c.md]")
     with serving(small) as preview:
-        assert "It also affects 2 other places." in preview.shows("1 problem: a build would stop")
+        page = preview.shows("1 problem: a build would stop")
+        assert "It is also reached from docs/c.md:1, docs/index.md:2." in page
         assert b"not in the navigation" not in preview.get("/")
         preview.shows("  - aside.md", "/aside/")
 

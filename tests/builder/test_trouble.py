@@ -207,9 +207,9 @@ def test_no_frame_of_the_builder_or_a_library_is_shown(failed):
 
 def test_errors_name_the_snippets_own_line_and_the_page(failed):
     found = problems_in(failed, "snippets/bad.py")
-    assert [line for line, _ in found] == ["5", "5"]
+    assert [line for line, _ in found] == ["5"]
     assert "docs/in-module.md:2" in found[0][1]
-    assert "docs/in-snippet.md:1" in found[1][1]
+    assert "also reached from docs/in-snippet.md:1." in found[0][1]
 
 
 def test_a_failure_hides_its_consequences_but_not_other_failures(failed):

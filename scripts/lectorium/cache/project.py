@@ -24,7 +24,6 @@ NOT_THE_COURSE = re.compile(
     r"|__pycache__|node_modules|\..*\.lectorium|\..*\.sw[a-p]|.*~|#.*#|\.#.*|4913"
 )
 OUTPUT_MARKERS = frozenset({SITE_MARKER, "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})
-NOT_DATA = (".md", ".markdown", ".py", ".ipynb", ".css", ".js", "mkdocs.yml", "mkdocs.yaml")
 
 Dependencies = dict[str, str]
 Signature = tuple[int, int, int, int]

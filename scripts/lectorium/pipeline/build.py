@@ -107,11 +107,11 @@ def _one_per_fault(problems: Iterable[Problem], pages: Container[str]) -> list[P
     for problem in sorted(set(problems)):
         fault = problem if problem.path in pages else (problem.path, problem.line, problem.cause)
         alike.setdefault(fault, []).append(problem)
-    return [
-        replace(
-            first, advice=f"{first.advice} It also affects {counted(len(rest), 'other place')}."
-        )
-        if rest
-        else first
-        for first, *rest in alike.values()
-    ]
+    merged = []
+    for first, *rest in alike.values():
+        # A traceback starts with the place in the page.
+        if places := [other.detail.partition("\n")[0].partition(": ")[0] for other in rest]:
+            named = ", ".join(places[:3]) + f" and {len(places) - 3:,} more" * (len(places) > 3)
+            first = replace(first, advice=f"{first.advice}\nIt is also reached from {named}.")
+        merged.append(first)
+    return merged

@@ -9,7 +9,6 @@ from collections import Counter
 from pathlib import Path
 
 from lectorium.cache.project import (
-    NOT_DATA,
     Project,
     Signature,
     fingerprint,
@@ -17,11 +16,13 @@ from lectorium.cache.project import (
     scan,
     signature_of,
 )
+from lectorium.hosts.mkdocs import SETTINGS_FILES
 from lectorium.pipeline.build import Build
 
 SHORTEST_PAUSE = 0.01  # seconds
 BUSY_SHARE = 0.08  # of one core, at most
 PATIENCE = 10  # builds in a row during which an input may move and still be followed
+SOURCES = (".md", ".markdown", ".py", ".ipynb", ".css", ".js", *SETTINGS_FILES)  # not data
 
 State = dict[str, Signature | None]
 
@@ -47,7 +48,7 @@ class Watcher:
 
     def sources_changed(self) -> bool:
         """Whether a page or module was edited since the look. No running cell does that."""
-        return any(path.endswith(NOT_DATA) for path in self._changes() - self._outputs)
+        return any(path.endswith(SOURCES) for path in self._changes() - self._outputs)
 
     def built(self, build: Build) -> None:
         """Learns what the pages read and wrote."""
@@ -98,7 +99,7 @@ class Watcher:
         before = self._moves
         moved_last_time = bool(before)
         self._moves = Counter(
-            {path: before[path] + 1 for path in moved if not path.endswith(NOT_DATA)}
+            {path: before[path] + 1 for path in moved if not path.endswith(SOURCES)}
         )
         return {
             path
