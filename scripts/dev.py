@@ -1,7 +1,7 @@
 """Sets up the environment if needed, then runs a command. Needs only Python 3.11 or newer.
 
 python scripts/dev.py build | serve | check | diff | new ...   the lectorium command
-python scripts/dev.py test [PYTEST ARGUMENTS]                   ruff, mypy and pytest
+python scripts/dev.py test [PYTEST ARGUMENTS]                   ruff, mypy, import-linter and pytest
 python scripts/dev.py bench [OPTIONS]                           the benchmark
 python scripts/dev.py run PROGRAM ...                           any program of the environment
 python scripts/dev.py lock                                      recompile both lock files (uv)
@@ -21,7 +21,7 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
 FOR_BUILDING = "requirements.txt"
 FOR_TESTING = "tests/requirements.txt"  # the same versions, and the test tools
-TEST_TOOLS = ("mypy", "pytest", "ruff")
+TEST_TOOLS = ("lint-imports", "mypy", "pytest", "ruff")
 # "fewest" gives every Python the same libraries where it can, and so the same results.
 COMPILE = (
     "uv pip compile pyproject.toml --universal --python-version 3.11"
@@ -93,6 +93,7 @@ def main(arguments: list[str]) -> None:
         run("ruff", "check", ".")
         run("ruff", "format", "--check", ".")
         run("mypy")
+        run("lint-imports", "--no-cache")
         run("pytest", *(rest or ["--numprocesses", "auto", "--dist", "loadgroup"]))
     elif command == "bench":
         run(PYTHON, "-m", "benchmark", *rest)
