@@ -1,5 +1,6 @@
 """Small courses on disk, driven through the commands that authors use."""
 
+import json
 import os
 import re
 import subprocess
@@ -93,6 +94,12 @@ class Course:
         """Builds the HTML, and returns the reason of each page that ran."""
         output = self.build_ok("--html-only", "-v", **options)
         return dict(re.findall(r"(?m)^docs/(.+) runs: (.+)", output))
+
+    def searched(self):
+        """The title and text of every section in the search index, on a line each."""
+        script = (self.site / "assets/lectorium/search-index.js").read_text(encoding="utf-8")
+        pages = json.loads(script.removeprefix("lectorium.receive(")[:-1])["pages"]
+        return "\n".join(" ".join(part[1:]) for page in pages for part in page["sections"])
 
     def html(self, file="index.html"):
         """The page's own content, without the theme around it."""

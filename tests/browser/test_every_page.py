@@ -67,7 +67,8 @@ def test_every_question_accepts_its_answer_and_explains_the_others(built_course,
               const quiz = choice.closest(".quiz");
               const field = quiz.querySelector(".lx-entry input");
               if (field) field.value = choice.querySelector(".lx-answer").textContent;
-              (quiz.querySelector(".lx-entry button") ?? choice.querySelector("input")).click();
+              else choice.querySelector("input").click();
+              quiz.querySelector(".lx-primary").click();
               const why = choice.querySelector(".lx-why").textContent;
               const feedback = quiz.querySelector(".lx-feedback").textContent;
               return [quiz.id, choice.dataset.right, why, feedback];

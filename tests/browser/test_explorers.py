@@ -66,7 +66,8 @@ def test_a_finger_moves_it_and_the_controls_stay_put(site, visit):
     page.locator(".lx-state[style*=min-height]").wait_for()
     top = "(element) => element.getBoundingClientRect().top + scrollY"
     before = slider.evaluate(top)
-    slider.tap(position={"x": slider.bounding_box()["width"] - 3, "y": 15})
+    box = slider.bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] - 3, box["y"] + 15)
     page.get_by_text("triangle", exact=True).tap()
     expect_state(page, "triangle", 8, 32)
     assert slider.evaluate(top) == pytest.approx(before, abs=1)
@@ -75,10 +76,10 @@ def test_a_finger_moves_it_and_the_controls_stay_put(site, visit):
 def test_states_load_on_approach_and_then_show_before_the_next_frame(site, visit):
     reader = visit(site)
     reader.settle()
-    assert "explorer-1.json" not in reader.fetched()
+    assert "explorer-1.js" not in reader.fetched()
     reader.page.locator(".lx-explorer").scroll_into_view_if_needed()
     reader.page.locator(".lx-state[style*=min-height]").wait_for()
-    assert "explorer-1.json" in reader.fetched()
+    assert "explorer-1.js" in reader.fetched()
     sentence = reader.page.get_by_role("slider").evaluate(
         """(slider) => new Promise((done) => {
           slider.value = 0;
@@ -89,17 +90,67 @@ def test_states_load_on_approach_and_then_show_before_the_next_frame(site, visit
     assert sentence == "A square of side 1 covers 1."
 
 
-@pytest.mark.parametrize("answer", [{"status": 404, "body": "Not found"}, {"body": '["cut sh'}])
-def test_it_says_when_its_states_cannot_be_loaded_and_tries_again(site, visit, answer):
-    page = visit(site).page
-    page.route("**/explorer-1.json", lambda route: route.fulfill(**answer))
+def test_while_its_states_are_late_it_shows_no_mismatch(site, visit):
+    page, held = visit(site).page, []
+    page.route("**/explorer-1.js", lambda route: held.append(route))
     page.get_by_role("slider").press("ArrowRight")
-    expect(page.locator(".lx-failure")).to_contain_text("could not be loaded")
-    expect_state(page, "square", 2, 4)
-    page.unroute("**/explorer-1.json")
+    expect(page.get_by_role("status")).to_have_text("Loading…")
+    expect(page.locator(".lx-sentence")).to_be_hidden()
+    page.get_by_role("slider").press("ArrowLeft")
+    expect(page.locator(".lx-sentence")).to_be_visible()
     page.get_by_role("slider").press("Home")
+    held[0].continue_()
+    expect_state(page, "square", 1, 1)
+    expect(page.locator(".lx-sentence")).to_be_visible()
+
+
+@pytest.mark.parametrize("answer", [{"status": 404, "body": "Not found"}, {"body": '["cut sh'}])
+def test_it_says_when_its_states_cannot_be_loaded_and_recovers_by_itself(site, visit, answer):
+    page = visit(site).page
+    page.route("**/explorer-1.js", lambda route: route.fulfill(**answer))
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_role("status")).to_contain_text("could not be loaded")
+    expect(page.locator(".lx-sentence")).to_be_hidden()
+    page.unroute("**/explorer-1.js")
+    page.evaluate("dispatchEvent(new Event('online'))")
     expect_state(page, "square", 1, 1)
     expect(page.get_by_text("could not be loaded")).to_have_count(0)
+
+
+def test_its_settings_are_in_the_address(site, visit):
+    page = visit(site).page
+    page.get_by_role("slider").press("End")
+    page.get_by_role("radio", name="triangle").check()
+    address = "?explorer-1.side=8&explorer-1.shape=triangle#explorer-1"
+    assert page.url.endswith(address)
+    page.get_by_role("button", name="Reset").click()
+    assert "?" not in page.url
+    linked = visit(site, address).page
+    expect_state(linked, "triangle", 8, 32)
+    expect(linked.get_by_role("slider")).to_be_in_viewport()
+    expect_state(visit(site, "?explorer-1.side=3&explorer-1.shape=triangle").page, "triangle", 2, 2)
+
+
+def test_a_finger_that_scrolls_over_a_slider_leaves_it_and_one_that_drags_moves_it(site, visit):
+    page = visit(site, viewport=PHONE, has_touch=True, is_mobile=True).page
+    slider, browser = page.get_by_role("slider"), page.context.new_cdp_session(page)
+    slider.scroll_into_view_if_needed()
+    page.locator(".lx-state[style*=min-height]").wait_for()
+
+    def swipe(across, down):
+        box = slider.bounding_box()
+        x, y = box["x"] + 20, box["y"] + 15
+        points = [[{"x": x + across * step / 5, "y": y + down * step / 5}] for step in range(6)]
+        kinds = ["touchStart", *["touchMove"] * 5, "touchEnd"]
+        for kind, touches in zip(kinds, [*points, []], strict=True):
+            browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    swipe(290, 5)
+    expect_state(page, "square", 8, 64)
+    top = page.evaluate("scrollY")
+    swipe(5, 100)
+    page.wait_for_function(f"scrollY < {top}")
+    expect(slider).to_have_value("3")
 
 
 def test_without_scripts_it_shows_the_default_and_says_which(site, visit):

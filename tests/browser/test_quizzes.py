@@ -36,33 +36,56 @@ ANSWERS = {
     "-3.25": "{{ -6.5 * half:.2f }}",
     "25%": "{{ half / 2:.0% }}",
     "1,234,567.8": "{{ 2469135.6 * half:,.1f }}",
+    "0.2": "{{ 0.4 * half:.1f }}",
+    "35": "{{ 35 }}",
+    "5 m": "{{ 5 }} m",
+    "3/4": "{{ 3 }}/{{ 4 }}",
+    "4 million": "{{ 4 }} million",
+    "8,400 UAH": "{{ 16800 * half:,.0f }} UAH",
+    "45.3": "{{ 90.62 * half:.1f }}",
 }
 RIGHT, SLIP, OTHER = "Right.Because.", "Not quite.The slip.", "Not quite.A hint."
-UNREADABLE = "Type one number, such as 0.5, 0,5 or 1,200."
+UNREADABLE = "Type one number, such as 0.5, 1200 or 3/4."
+NO_UNIT, WHICH = "Type the number without a unit.", "Which do you mean?"
 TYPED = {
     "0.5": {
-        RIGHT: ["0.5", "0,5", ".5", ",5", " +0.50 ", "0,500", "0.45", "0.55", "50%"],
-        SLIP: ["12", "12.4"],
-        OTHER: ["0.56", "0.44", "-0.5", "5", "500"],
-        UNREADABLE: ["", "half", "1/2", "0.5.1", "0 5", "0.5 or 0.6", "<b>0.5</b>", "5e-1"],
+        RIGHT: ["0.5", "0,5", ".5", ",5", " +0.50 ", "0,500", "0.45", "50%", "1/2", "½", "5e-1"],
+        SLIP: ["0.22", "22%"],
+        OTHER: ["0.56", "0.44", "-0.5", "5", "500", "0.5%", "0"],
+        UNREADABLE: ["", "half", "0.5.1", "0 5", "0.5 or 0.6", "<b>0.5</b>", "1/0", ".", "1½"],
     },
     "1,200 UAH": {
-        RIGHT: [
-            "1200",
-            "1,200",
-            "1 200",
-            "1\u202f200",
-            "1 200,4",
-            "1,200.0",
-            "1200 UAH",
-            "1200грн",
-        ],
-        OTHER: ["1,2", "1,20", "120,0", "1.200", "1201", "1,2000"],
+        RIGHT: ["1200", "1,200", "1\u202f200", "1 200,4", "1,200.0", "1200 uah", "1200грн", "1.2k"],
+        OTHER: ["1,2", "1,20", "120,0", "1201", "1,2000"],
+        f"{WHICH}1.2 UAH1200 UAH": ["1.200"],
+        "Give the answer in this unit: UAH.": ["$1200", "1200 zł", "1200%"],
         UNREADABLE: ["1,2,00", "12 00"],
     },
-    "1.2": {RIGHT: ["1,2", "1,20", "1,200", "1.200"], OTHER: ["1200", "1 200"]},
-    "-3.25": {RIGHT: ["-3.25", "−3,25", "– 3.254"], OTHER: ["3.25", "-3.256", "-3.2"]},
-    "25%": {RIGHT: ["25", "25%", "25 %", "25,4 percent"], OTHER: ["0.25", "2500%"]},
+    "1.2": {
+        RIGHT: ["1,2", "1,20", "1.200"],
+        OTHER: ["1200", "1 200"],
+        f"{WHICH}12001.2": ["1,200"],
+    },
+    "-3.25": {
+        RIGHT: ["-3.25", "−3,25", "– 3.254", "-$3.25", "$-3.25"],
+        OTHER: ["3.25", "-3.256", "-3.1"],
+        "That is rounded too far. Give it to the nearest 0.01.": ["-3.2", "-3"],
+    },
+    "25%": {
+        RIGHT: ["25", "25%", "25 %", "25,4 percent"],
+        OTHER: ["0.25%", "2500%"],
+        f"{WHICH}0.25 %25 %": ["0.25"],
+    },
+    "0.2": {RIGHT: ["0.2", "0.19", "0.21"], SLIP: ["0.22", "0.221"]},
+    "35": {RIGHT: ["35", "₴35", "35 UAH"], OTHER: ["35k", "35 thousand"], NO_UNIT: ["35 kk"]},
+    "5 m": {RIGHT: ["5", "5m", "5 m"], "Give the answer in this unit: m.": ["5 km", "5 M"]},
+    "3/4": {RIGHT: ["0.75", "3/4", "6 / 8", "75%"], OTHER: ["3", "4/3"]},
+    "4 million": {
+        RIGHT: ["4", "4,000,000", "4 million", "4M", "4 млн", "4000k"],
+        OTHER: ["4k", "4000"],
+    },
+    "8,400 UAH": {RIGHT: ["8.400,00", "₴8 400", "UAH 8,400", "8,4 тис. грн"]},
+    "45.3": {RIGHT: ["≈45,3", "~ 45.31", "= 45.3"]},
 }
 
 
@@ -70,19 +93,25 @@ TYPED = {
 def site(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("quizzes"))
     questions = CHOICE + "".join(NUMBER % answer for answer in ANSWERS.values())
-    course.page("# Quiz\n\n" + cell("half, slip = 0.5, 12", 'code="hide"') + questions)
+    course.page("# Quiz\n\n" + cell("half, slip = 0.5, 0.22", 'code="hide"') + questions)
     course.build_ok("--html-only")
     return course.site
 
 
 def question(page, answer):
-    return page.get_by_role("group", name=f"Question {list(ANSWERS).index(answer) + 2}")
+    return page.locator(f"#question-{list(ANSWERS).index(answer) + 2}")
 
 
 def feedback_on(quiz, typed):
-    quiz.get_by_label("Your answer").fill(typed)
-    quiz.get_by_label("Your answer").press("Enter")
-    return quiz.get_by_role("status").text_content().replace("\n", "")
+    return quiz.evaluate(
+        """(quiz, typed) => {
+          const field = quiz.querySelector("input");
+          field.value = typed;
+          field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+          return quiz.querySelector("[role=status]").textContent.replaceAll("\\n", "");
+        }""",
+        typed,
+    )
 
 
 def test_a_choice_is_made_and_explained_by_keyboard(site, visit):
@@ -91,22 +120,39 @@ def test_a_choice_is_made_and_explained_by_keyboard(site, visit):
     feedback = page.locator("#question-1").get_by_role("status")
     assert "never" not in page.locator("article").inner_text()
     page.get_by_role("radio", name="MAE").press("Space")
+    page.keyboard.press("Enter")
     expect(feedback).to_have_text("Not quite. It never is.", use_inner_text=True)
     feedback_on(question(page, "0.5"), "0.5")
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
         assert not reader.violations()
     page.get_by_role("radio", name="MAE").press("ArrowDown")
+    expect(feedback).to_be_empty()  # moving among the choices submits none
+    page.keyboard.press("Enter")
     expect(feedback).to_have_text("Right. Squares favour large misses.", use_inner_text=True)
     expect(page.get_by_role("radio", name="R^2")).to_be_visible()
     assert not reader.faults
 
 
-@pytest.mark.parametrize("answer", TYPED)
-def test_a_number_is_read_as_its_writer_meant_it(site, visit, answer):
-    quiz = question(visit(site).page, answer)
-    wanted = {typed: said for said, texts in TYPED[answer].items() for typed in texts}
-    assert {typed: feedback_on(quiz, typed) for typed in wanted} == wanted
+def test_a_number_is_read_as_its_writer_meant_it(site, visit):
+    page = visit(site).page
+    wanted = {
+        (answer, typed): said
+        for answer, cases in TYPED.items()
+        for said, texts in cases.items()
+        for typed in texts
+    }
+    assert {case: feedback_on(question(page, case[0]), case[1]) for case in wanted} == wanted
+
+
+def test_an_entry_that_is_asked_about_is_no_attempt_until_it_is_settled(site, visit):
+    page = visit(site).page
+    quiz = question(page, "1.2")
+    for typed in ("1", "1,200"):
+        feedback_on(quiz, typed)
+    expect(page.locator(".lx-score")).to_contain_text("Only the first attempt")
+    quiz.get_by_role("button", name="1.2").click()
+    expect(page.locator(".lx-score")).to_contain_text("first attempt: 1 of 1.")
 
 
 def test_any_notation_is_right_exactly_within_half_a_digit(site, visit):

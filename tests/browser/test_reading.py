@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visits import PHONE
+from tests.browser.visits import PHONE, search
 from tests.courses import Course, cell
 
 pytestmark = pytest.mark.xdist_group("browser-reading")
@@ -32,6 +32,8 @@ Every residual counts, said the aardvark.
 Inline, $SUM = 0$, and displayed:
 
 $$SUM = \hat y$$
+
+$$\frac{SUM}{2}$$
 
 !!! exercise
     The problem.
@@ -76,12 +78,6 @@ def is_dark(colour):
     return max(map(int, colour.removeprefix("rgb(").removesuffix(")").split(","))) < 80
 
 
-def search(page, words):
-    page.get_by_role("textbox", name="Search").fill(words)
-    page.keyboard.press("End")  # Material searches when a key is let go
-    return page.locator(".md-search-result")
-
-
 @pytest.mark.parametrize("scripts", [True, False])
 def test_page_and_figures_follow_the_system_on_every_visit(site, visit, scripts):
     page = visit(site, java_script_enabled=scripts).page
@@ -104,23 +100,6 @@ def test_all_parts_are_accessible_also_on_a_touch_screen_and_in_search(site, vis
     expect(search(desk.page, "residual")).to_contain_text("leaves over")
     assert not desk.violations()
     assert not phone.faults + desk.faults
-
-
-def test_search_loads_when_used_and_finds_prose_captions_and_terms_but_no_code(site, visit):
-    reader = visit(site, "notebook/")
-    page = reader.page
-    reader.settle()
-    assert "search_index.json" not in reader.fetched()
-    for words, found in [
-        ("aardvark", "said the aardvark"),
-        ("codeword", "No matching documents"),
-        ("residual", "What the model leaves over"),
-        ("axisword", "No matching documents"),
-        ("zeppelin", "A rising zeppelin"),
-    ]:
-        expect(search(page, words)).to_contain_text(found)
-    page.keyboard.press("Enter")
-    expect(page.locator("figcaption mark")).to_have_text("zeppelin")
 
 
 def test_a_term_explains_itself_on_hover_and_focus_until_escape(site, visit):
@@ -155,10 +134,13 @@ def test_a_typed_table_puts_numbers_right_unless_told_otherwise(site, visit):
     assert [style(cell, "textAlign") for cell in cells] == ["left", "right", "center"] * 3
 
 
-def test_on_a_phone_only_code_and_displayed_formulas_scroll(site, visit):
+def test_on_a_phone_only_code_and_formulas_that_cannot_break_scroll(site, visit):
     reader = visit(site, viewport=PHONE)
     assert not reader.sticking_out()
-    for selector in (".lx-formula", ".exercise pre"):
+    broken, whole = reader.page.locator(".lx-formula").all()
+    assert broken.evaluate("(box) => box.scrollWidth <= box.clientWidth && !box.dataset.hint")
+    expect(whole).to_have_attribute("data-hint", "Scroll sideways for more")
+    for selector in (".lx-formula[data-hint]", ".exercise pre"):
         block = reader.page.locator(selector).first
         block.press("ArrowRight")
         reader.page.wait_for_function("(block) => block.scrollLeft > 0", arg=block.element_handle())
@@ -185,7 +167,7 @@ def test_a_notebook_is_set_like_any_page_and_linked_to_its_neighbours(site, visi
         return box["x"], box["width"], style(prose, "font"), page.locator("h1").bounding_box()
 
     home = setting()
-    page.get_by_role("link", name="Next: Notebook").click()
+    page.get_by_role("link", name="Next: Topic: Notebook").click()
     expect(page.locator(".jupyter-wrapper h1")).to_be_visible()
     assert setting() == home
     edit = page.locator("a[rel=edit]")
@@ -202,6 +184,33 @@ def test_a_printed_page_is_a_students_copy_in_black_on_white(site, visit):
         assert pdf[0].get_pixmap().color_topusage()[1] == b"\xff\xff\xff"
     assert "The problem." in text
     assert not [left for left in ("secret", "codeword", "Handout", "Next") if left in text]
+
+
+def test_the_switch_overrides_the_system_until_it_is_set_back(site, visit):
+    page = visit(site, color_scheme="light").page
+
+    def is_page_dark():
+        page.reload()
+        paper = is_dark(style(page.locator("body"), "backgroundColor"))
+        assert paper != is_dark(style(page.locator(".lx-plot text"), "fill"))
+        return paper
+
+    page.get_by_title("Switch to the dark theme").click()
+    assert is_page_dark()
+    page.emulate_media(color_scheme="dark")
+    page.get_by_title("Switch to the light theme").click()
+    assert not is_page_dark()
+    page.get_by_title("Follow the system").click()
+    assert is_page_dark()
+
+
+def test_a_tap_enlarges_a_figure_until_its_labels_can_be_read(site, visit):
+    page = visit(site, viewport=PHONE).page
+    page.locator(".lx-plot").click()
+    label = page.get_by_role("dialog", name="Enlarged figure").get_by_text("Axisword")
+    assert label.bounding_box()["height"] > 14
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_a_course_can_restyle_the_site_and_offer_a_switch(course, visit):

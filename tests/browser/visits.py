@@ -34,6 +34,14 @@ STICKING_OUT = """() => {
 }"""
 
 
+def search(page, words):
+    """Pastes the words into the search, and returns its dialog."""
+    if not page.get_by_role("searchbox").is_visible():
+        page.get_by_role("button", name="Search").click()
+    page.get_by_role("searchbox").fill(words)
+    return page.get_by_role("dialog", name="Search")
+
+
 class Handler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         if not path.startswith(SUB_PATH):
@@ -41,6 +49,14 @@ class Handler(SimpleHTTPRequestHandler):
         file = Path(super().translate_path(path.removeprefix(SUB_PATH[:-1])))
         self.server.asked.add(file / "index.html" if file.is_dir() else file)
         return str(file)
+
+    def send_error(self, code, message=None, explain=None):
+        """As GitHub Pages does, at whatever address was asked for."""
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(Path(self.directory, "404.html").read_bytes())
 
     def log_message(self, *arguments):
         pass

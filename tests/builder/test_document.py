@@ -74,7 +74,7 @@ def test_a_term_with_an_id_of_its_own_is_linked_and_code_can_be_a_links_text(sit
 
 
 def test_solutions_and_answers_are_not_searched(site):
-    index = "".join(f.read_text() for f in site.site.glob("search/*") if f.is_file()).lower()
+    index = site.searched().lower()
     assert "askedword" in index
     assert not [word for word in ("solved", "right", "because", "whynot") if f"{word}word" in index]
 

@@ -1,6 +1,5 @@
 """Each of these real plugins either works beside ours or is refused by name."""
 
-import json
 import re
 
 import pytest
@@ -71,12 +70,11 @@ def test_a_post_and_its_excerpts_have_results(shared):
 
 def test_tags_are_listed(shared):
     assert re.search("news.* Twice 42", shared.text("tags.html"))
-    assert "/name" not in (shared.site / "search/search_index.json").read_text()
+    assert "/name" not in shared.searched()
 
 
 def test_offline_search_has_the_results(shared):
-    index = (shared.site / "search/search_index.js").read_text().removeprefix("var __index = ")
-    assert any("it is 3" in entry["text"] for entry in json.loads(index)["docs"])
+    assert "it is 3" in shared.searched()
 
 
 def test_macros_and_mkdocstrings_fill_in_their_parts(shared):

@@ -166,7 +166,7 @@ def test_results_stay_text_everywhere(built):
     assert "<script>alert" not in page
     assert "<b>" not in page
     assert built.text("text/index.html").count(HOSTILE) == 6
-    assert "<script>" not in (built.site / "search/search_index.json").read_text(encoding="utf-8")
+    assert HOSTILE in built.searched()
 
 
 def test_a_cell_shows_what_jupyter_would_in_order(built):
@@ -291,9 +291,9 @@ def test_markdown_as_jupyter_takes_it_works_too(course):
 
 
 def test_search_has_prose_and_no_code(built):
-    index = (built.site / "search/search_index.json").read_text(encoding="utf-8")
+    index = built.searched()
     assert "1,234.5" in index
-    assert not re.search(r"import pandas|stroke|\\udb80", index)
+    assert not re.search("import pandas|stroke|[\U000f0000-\U000ffffd]", index)
 
 
 @pytest.mark.parametrize(

@@ -23,13 +23,13 @@ def parsed(html):
     return ElementTree.fromstring(f"<p>{html}</p>")
 
 
-@given(FORMULAS)
-def test_an_inline_formula_is_cut_only_between_its_own_terms(tex):
+@given(FORMULAS, st.booleans())
+def test_a_formula_is_cut_only_between_its_own_terms(tex, display):
     def terms(html):
         formulas = parsed(html).iter("math")
         return [(term.tag, "".join(term.itertext())) for math in formulas for term in math]
 
-    whole = formula_html(tex, display=False)
+    whole = formula_html(tex, display=display)
     assert terms(for_screen(whole + ".")) == terms(whole)
 
 

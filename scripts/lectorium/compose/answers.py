@@ -6,27 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from lectorium.core.numbers import Scalar, number, number_text, scalar_text
+from lectorium.core.units import SCALES
 
-# Words that multiply the number before them. Readers may type them too.
-SCALES = {
-    word: scale
-    for scale, words in {
-        0.01: "%|percent|per cent|відсотків|відсотки|відсоток|procent|proc",
-        0.001: "‰",
-        1e3: "k|thousand|thousands|тис|тисяч|тисячі|тисяча|tys|tysięcy|tysiące|tysiąc",
-        1e6: "mn|million|millions|млн|мільйонів|мільйони|мільйон|mln|milionów|miliony|milion",
-        1e9: "bn|billion|billions|млрд|мільярдів|мільярди|мільярд|mld|miliardów|miliardy|miliard",
-    }.items()
-    for word in words.split("|")
-}
-# Other ways to write the same unit.
-SYNONYMS = [
-    ["UAH", "₴", "грн", "hryvnia", "гривень", "гривні", "гривня"],
-    ["PLN", "zł", "zloty", "złotych", "złote", "złoty"],
-    ["USD", "$", "dollar"],
-    ["EUR", "€", "euro"],
-    ["GBP", "£"],
-]
 SCALE = re.compile(rf"({'|'.join(sorted(SCALES, key=len, reverse=True))})(?!\w)\.?\s*")
 DIGITS = re.compile(r"[-+]?\d[\d,_]*(?:\.\d+)?(?:[eE][-+]?\d+)?(?=%?$)")
 FRACTION_DIGITS = 3  # significant digits with which a decimal stands for a fraction

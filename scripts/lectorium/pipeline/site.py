@@ -18,12 +18,15 @@ from lectorium.core.locale import Locale
 from lectorium.core.page import Page
 from lectorium.core.problems import Problem
 from lectorium.core.results import Results
+from lectorium.formats.web.assets import SETTINGS, settings_script
 from lectorium.formats.web.charts import SCRIPTS
 from lectorium.formats.web.chrome import with_chrome
 from lectorium.formats.web.page import web_page
+from lectorium.formats.web.search import INDEX
 from lectorium.pipeline.formats import make_all, output_files, owner_of
 from lectorium.pipeline.host import Host
 from lectorium.pipeline.links import check_links
+from lectorium.pipeline.overview import progress_panel, search_index
 from lectorium.pipeline.page import Finished, SitePage
 from lectorium.pipeline.progress import show_progress
 from lectorium.read.page import read_page
@@ -46,6 +49,7 @@ class Site:
         self.locale = Locale(self.settings.language)
         self.files: list[OutputFile] = []
         self.navigation_links: list[str] = []
+        self.in_order: list[SitePage] = []
         self._downloads: dict[str, list[OutputFile]] = {}  # by page
 
     def start(self, pages: list[SitePage], addresses: dict[str, str]) -> None:
@@ -138,7 +142,7 @@ class Site:
 
     def arrange(self, pages: list[SitePage], links: list[str]) -> None:
         """Plans the downloads, from the pages in reading order. `links` are the navigation's."""
-        build, self.navigation_links = self.build, links
+        build, self.in_order, self.navigation_links = self.build, pages, links
         documents = []
         for page in pages:
             own = self.finish(page).document
@@ -162,7 +166,16 @@ class Site:
         own = self._downloads.get(page.path, [])
         shared = self._downloads.get(COURSE, []) if own or page.is_home else []
         links = [(file.label, page.place.address_of(file.path)) for file in own + shared]
-        return with_chrome(html, links, self.finish(page).document.libraries, self.locale)
+        finished = self.finish(page)
+        links[len(own) : len(own)] = [(name, address) for name, address in finished.web.downloads]
+        progress = progress_panel(self.in_order) if page.is_home else ""
+        return with_chrome(html, links, finished.document.libraries, self.locale, progress)
+
+    def add_search_index(self) -> None:
+        """For a host whose theme has the button of our search."""
+        glossary = self.settings.path_of(self.settings.glossary)
+        index = search_index(self.in_order, glossary, self.locale.language)
+        self._add(self.settings.file, INDEX, index.encode())
 
     def remember(
         self, page: SitePage | None, kind: str, inputs: object, make: Callable[[], bytes]
@@ -185,6 +198,7 @@ class Site:
         for path in {path for _, finished in self.finished() for path in finished.web.scripts}:
             script = build.store.remember(COURSE, key_of(path), build.environment, SCRIPTS[path])
             self._add(self.settings.file, path, script)
+        self._add(self.settings.file, SETTINGS, settings_script(self.locale).encode())
         build.problems += check_links(self)
         if not (build.options.preview or build.options.html_only):
             made, problems = make_all(self.files)

@@ -1,4 +1,4 @@
-"""What stands around a page's own content: its downloads and its libraries' versions."""
+"""What stands around a page's own content: downloads, progress and its libraries' versions."""
 
 import platform
 from collections.abc import Sequence
@@ -12,14 +12,16 @@ def with_chrome(
     downloads: Sequence[tuple[str, str]],
     libraries: dict[str, str] | None,
     locale: Locale,
+    progress: str = "",
 ) -> str:
     """Downloads are (label, address) pairs. A page that ran no code has no libraries."""
+    bar = ""
     if downloads:
         links = "".join(f'<a href="{escape(url)}">{escape(label)}</a>' for label, url in downloads)
         name = escape(locale.gettext("Downloads"))
         bar = f'<nav class="lx-downloads" aria-label="{name}">{links}</nav>'
-        title, end, rest = content.partition("</h1>")
-        content = title + end + bar + rest if end else bar + content
+    title, end, rest = content.partition("</h1>")
+    content = title + end + bar + progress + rest if end else bar + progress + content
     if libraries is not None:
         versions = {"Python": platform.python_version(), **libraries}
         listed = ", ".join(f"{name} {version}" for name, version in versions.items())

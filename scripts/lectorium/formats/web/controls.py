@@ -51,7 +51,9 @@ def add_question_controls(question: Element, locale: Locale) -> None:
         answer, explanation = elements(choice.add_class("lx-choice"))
         answer.add_class("lx-answer")
         explanation.add_class("lx-why")
-        choice.attrs["data-right"] = json.dumps(has(choice, "right"))
+        choice.attrs["data-right"] = json.dumps(is_right := has(choice, "right"))
+        verdict = locale.gettext("Right.") if is_right else locale.gettext("Not quite.")
+        explanation.attrs["data-verdict"] = verdict  # shown where scripts are off
         if has(choice, "other"):
             choice.attrs["data-other"] = "true"
         if kind == "choice":

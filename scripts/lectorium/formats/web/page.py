@@ -1,37 +1,43 @@
 """A document as the content of a web page. The host puts its theme around it."""
 
-import json
 from collections.abc import Callable
 from copy import deepcopy
 from html import escape
 from typing import NamedTuple
 
-from turbohtml import Element, Text
+from turbohtml import Element
 
 from lectorium.core.document import Document, Heading
 from lectorium.core.locale import Locale
 from lectorium.core.nodes import has, localise, of_kind, parse, plain_text
+from lectorium.formats.web.assets import data_script
 from lectorium.formats.web.charts import LOADER, connect_charts
 from lectorium.formats.web.controls import add_explorer_controls, add_question_controls
+from lectorium.formats.web.progress import add_score
 from lectorium.formats.web.screen import fit_to_screen
+from lectorium.formats.web.search import Section, sections_of
 
 # Given which cells of a notebook are code, returns the HTML before each cell and after the last.
 NotebookFrame = Callable[[list[bool]], list[str]]
-NOT_SEARCHED = "pre, [lx-only], " + of_kind("equation", "solution", "question")
 
 
 class WebPage(NamedTuple):
     html: str
     title: str | None  # escaped text, as the headings' names are
     headings: list[Heading]
-    search: str  # the HTML of its headings, prose and captions
+    sections: list[Section]  # for the search
+    questions: list[str]  # the keys of those that count towards a score
+    downloads: list[list[str]]  # the name and address of each file that a cell offers
     files: dict[str, str]  # explorers' states, by path in the site
     scripts: list[str]  # the paths of those of `charts.SCRIPTS` that it needs
 
 
 def web_page(document: Document, locale: Locale, frame: NotebookFrame) -> WebPage:
     root, place, files = document.tree(locale, on_screen=True), document.place, {}
-    search, scripts = _searchable(deepcopy(root)), set[str]()
+    sections, questions = sections_of(deepcopy(root)), add_score(root, place.url)
+    offered = root.select(f"{of_kind('download')}:not({of_kind('solution')} *) > a[download]")
+    downloads = [[link.text, link.attr("href") or ""] for link in offered]
+    scripts = set[str]()
 
     def for_screen(tree: Element) -> Element:
         return connect_charts(fit_to_screen(tree.remove("[lx-only=off-screen]")), place, scripts)
@@ -41,7 +47,7 @@ def web_page(document: Document, locale: Locale, frame: NotebookFrame) -> WebPag
         states = [
             _html(for_screen(localise(parse(state), locale))) for state in document.states[name]
         ]
-        files[path := place.beside(f"{name}.json")] = json.dumps(states, ensure_ascii=False)
+        files[path := place.beside(f"{name}.js")] = data_script(states)
         add_explorer_controls(explorer, place.address_of(path), locale)
     for question in root.select(f"{of_kind('question')}[lx-answer]"):
         add_question_controls(question, locale)
@@ -51,11 +57,14 @@ def web_page(document: Document, locale: Locale, frame: NotebookFrame) -> WebPag
     if scripts:
         root.insert(0, Element("script", {"src": place.address_of(LOADER), "defer": ""}))
     title = document.title and escape(plain_text(document.title, locale))
+    headings = _named(document.headings, locale)
     return WebPage(
         _framed(root, frame),
         title,
-        _named(document.headings, locale),
-        search,
+        headings,
+        sections,
+        questions,
+        downloads,
         files,
         sorted(scripts),
     )
@@ -79,16 +88,6 @@ def _framed(root: Element, frame: NotebookFrame) -> str:
         html = around.pop() + _html(Element("div", None, list(start.next_siblings))) + html
         start.extract()
     return _html(root) + html
-
-
-def _searchable(root: Element) -> str:
-    for cell in root.select(of_kind("cell")):
-        caption = cell.select_one(f"figcaption, {of_kind('download')}")
-        words = caption.remove(".lx-label, a[download]").children if caption else []
-        cell.replace_with(Element("p", None, list(words)))
-    for formula in root.remove(NOT_SEARCHED).select("math"):
-        formula.replace_with(Text(formula.text))
-    return _html(root)
 
 
 def _named(headings: list[Heading], locale: Locale) -> list[Heading]:

@@ -12,9 +12,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.theme import Theme
 
 from lectorium.cache.environment import BUILDER
+from lectorium.core.locale import Locale
+from lectorium.formats.web import assets
 from lectorium.hosts.mkdocs.patches import stop_events
 
-ASSETS = "assets/lectorium"
 EXTENSIONS: dict[str, dict[str, Any]] = {
     "admonition": {},
     "attr_list": {},
@@ -34,12 +35,7 @@ FEATURES = [
     "content.code.copy",
     "content.tooltips",
     "navigation.footer",
-    "search.highlight",
 ]
-# Our styles follow the system themselves. Material's pair of palettes would need a script, flash
-# white, and keep for ever whichever the reader had on the first visit.
-PALETTE = {"scheme": "system", "primary": "custom", "accent": "custom"}
-STYLES = ["maths-font", "fonts", "lectorium", "results", "outputs", "exercises", "print"]
 MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 # Their output depends on the page's text and the settings alone.
 PURE_PYMDOWNX = re.compile(r"pymdownx\.(?!snippets|b64|pathconverter)")
@@ -75,8 +71,6 @@ def apply_defaults(config: MkDocsConfig, config_text: str) -> None:
     fences = config.mdx_configs["pymdownx.superfences"].setdefault("custom_fences", [])
     if not any(fence.get("name") == "mermaid" for fence in fences):
         fences.append({"name": "mermaid", "class": "mermaid"})
-    config.extra_css[:0] = [f"{ASSETS}/{name}.css" for name in STYLES]
-    config.extra_javascript.append(f"{ASSETS}/lectorium.js")
     # We check links ourselves, in the finished pages and with their lines.
     for check in ("not_found", "absolute_links", "unrecognized_links", "anchors"):
         if config.validation.links[check] > 0:
@@ -91,13 +85,37 @@ def apply_defaults(config: MkDocsConfig, config_text: str) -> None:
         config.theme = Theme("material")
         _use_materials_search(config)
     theme = config.theme
+    styles, scripts = [*assets.STYLES], [*assets.CONTENT_SCRIPTS, *assets.SITE_SCRIPTS]
     if theme.name == "material":
         theme.dirs.insert(1 if theme.custom_dir else 0, str(BUILDER / "hosts/mkdocs/material"))
         theme["features"] = list(dict.fromkeys([*FEATURES, *(theme.get("features") or [])]))
-        theme.setdefault("palette", PALETTE)
+        styles.append(f"{assets.FOLDER}/material.css")
+        scripts.append(f"{assets.FOLDER}/material.js")
         if theme.get("font") == MATERIAL_FONTS and "Roboto" not in config_text:
             theme["font"] = False  # they would come from Google
     theme.dirs.append(str(BUILDER / "formats/web/static"))
+    config.extra_css[:0], config.extra_javascript[:0] = styles, scripts
+
+
+def add_labels(config: MkDocsConfig, locale: Locale) -> None:
+    """The parts of the theme that need words of ours: the switch of colours, and the 404 page."""
+    # Under "system" our styles follow the system with no script. Each label names the next state.
+    switch = [
+        ("system", "brightness-auto", locale.gettext("Switch to the dark theme")),
+        ("slate", "weather-night", locale.gettext("Switch to the light theme")),
+        ("default", "white-balance-sunny", locale.gettext("Follow the system's theme")),
+    ]
+    colours = {"primary": "custom", "accent": "custom"}
+    palette = [
+        {"scheme": scheme, **colours, "toggle": {"icon": f"material/{icon}", "name": name}}
+        for scheme, icon, name in switch
+    ]
+    if config.theme.name == "material":
+        config.theme.setdefault("palette", palette)
+    config.extra["lectorium_not_found"] = {
+        "title": locale.gettext("This page does not exist"),
+        "text": locale.gettext("It may have moved. Look for it from the home page:"),
+    }
 
 
 def is_self_contained(config: MkDocsConfig, config_text: str) -> bool:

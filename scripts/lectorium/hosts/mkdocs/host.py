@@ -1,6 +1,5 @@
 """Gives the pipeline MkDocs's pages, and MkDocs the finished content."""
 
-import json
 import logging
 import re
 from copy import copy
@@ -20,8 +19,9 @@ from lectorium.cache.store import key_of
 from lectorium.compose.document import Skeleton
 from lectorium.core.document import Place
 from lectorium.core.problems import CourseError
+from lectorium.formats.web.search import sections_html
 from lectorium.hosts.mkdocs import notebook_frame, patches
-from lectorium.hosts.mkdocs.defaults import apply_defaults, is_self_contained
+from lectorium.hosts.mkdocs.defaults import add_labels, apply_defaults, is_self_contained
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
 from lectorium.hosts.mkdocs.sources import links_in, misnamed, unlisted
@@ -54,6 +54,7 @@ class MkDocsHost:
         self.site_dir = config.site_dir
         self.build = Build(self, request, Path(config.site_dir))
         self.site = self.build.site
+        add_labels(config, self.site.locale)
         config.site_dir = str(self.site.folder)
         theme_key = self.build.environment + settings.text
         patches.share_environment(config, theme_key if self.is_self_contained else None)
@@ -141,26 +142,17 @@ class MkDocsHost:
         return patches.CachedTemplates(environment, remember)
 
     def index(self, page: Page, **others: Any) -> None:
-        """Gives the search plugin the page's prose, without code, figures or solutions."""
-        ours, prose = self.ours.get(page.file.src_uri), copy(page)
-        if self.search is None:
+        """Gives another theme's search the page's prose, without code, figures or solutions."""
+        if self.search is None or self.config.theme.name == "material":
             return
-        if ours:
-            prose.content = self.site.finish(ours).web.search
-        if not (ours and self.is_self_contained and self.search.config.enabled):
-            self.search.on_page_context({}, page=prose, **others)
-            return
-        entries = self.search.search_index.entries
-        count = len(entries)
-
-        def new_entries() -> bytes:
-            self.search.on_page_context({}, page=prose, **others)
-            return json.dumps(entries[count:]).encode()
-
-        inputs = prose.content, page.title, repr(page.meta)
-        entries[count:] = json.loads(self.site.remember(ours, "search", inputs, new_entries))
+        prose = copy(page)
+        if ours := self.ours.get(page.file.src_uri):
+            prose.content = sections_html(self.site.finish(ours).web.sections)
+        self.search.on_page_context({}, page=prose, **others)
 
     def finish(self) -> None:
+        if self.search and self.config.theme.name == "material":
+            self.site.add_search_index()
         if self.warnings.get_counts():
             self.build.is_repeatable = False  # so that they are shown again
             if self.config.strict:
