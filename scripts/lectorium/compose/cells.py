@@ -17,8 +17,9 @@ from lectorium.compose.outputs import (
 )
 from lectorium.core.document import CodeCell, Place
 from lectorium.core.nodes import label, of_kind, replace, text_attribute
-from lectorium.core.page import Cell, Page, index_of, labels_of
+from lectorium.core.page import Cell, Page, index_of, labels_of, token_of
 from lectorium.core.problems import Problem, line_of
+from lectorium.core.results import Output
 
 
 class Cells:
@@ -61,7 +62,7 @@ class Cells:
 
     def _content(self, token: str, cell: Cell, caption: str) -> str:
         try:
-            shown = self._outputs(token, cell, self.inlines.html(escape(cell.alt)) or caption)
+            shown = self._outputs(token, cell, caption)
         except FormulaError as error:
             self._report(cell, f"cannot typeset what the cell shows: {error}", "Print it.")
             shown = ""
@@ -70,7 +71,10 @@ class Cells:
             shown = ""
         if number := self.inlines.numbers.get(token):
             words = (
-                f'<figcaption><span class="lx-label">{number.label}.</span> {caption}</figcaption>'
+                f'<span class="lx-caption">{caption}</span>' if cell.options.explore else caption
+            )
+            words = (
+                f'<figcaption><span class="lx-label">{number.label}.</span> {words}</figcaption>'
             )
             facts = f' data-kind="{number.kind}" lx-kind="figure" lx-number="{number.number}"'
             facts += _id(number.anchor) + text_attribute("lx-name", number.label)
@@ -85,7 +89,8 @@ class Cells:
             shown += f'<details class="lx-code" lx-kind="code" lx-only="screen">{folded}</details>'
         return shown
 
-    def _outputs(self, token: str, cell: Cell, description: str) -> str:
+    def _outputs(self, token: str, cell: Cell, caption: str) -> str:
+        description = self.inlines.html(escape(cell.alt)) or caption
         outputs, default = self.results.outputs_of(token), self.results.default_state(token)
         result = self.results.by_token.get(token, {})
         if not description and any(map(is_figure, [*outputs, *default])):
@@ -98,9 +103,24 @@ class Cells:
         html = outputs_html(outputs, description)
         if explorer := result.get("explorer"):
             name = f"explorer-{len(self.states) + 1}"
-            self.states[name] = [outputs_html(state, description) for state in explorer["states"]]
+            self.states[name] = self._states(token, cell, explorer["states"], caption)
             state = outputs_html(default, description)
             html += explorer_html(name, explorer["controls"], labels_of(cell.options), state)
+        return html
+
+    def _states(
+        self, token: str, cell: Cell, states: list[list[Output]], caption: str
+    ) -> list[str]:
+        """Where the caption or alt follows the state, each state brings its own."""
+        parts = (token_of(index_of(token) + 1 + at) for at in range(cell.caption_parts))
+        follows = any("by_state" in self.results.by_token.get(part, {}) for part in parts)
+        html = []
+        for state, outputs in enumerate(states):
+            alt, words = self.inlines.html(escape(cell.alt)), caption
+            if follows:
+                alt, words = (self.inlines.in_state(text, state) for text in (alt, words))
+            brought = f'<span class="lx-next-caption" hidden>{words}</span>'
+            html.append(outputs_html(outputs, alt or words) + brought * (follows and bool(words)))
         return html
 
     def _download(self, token: str, cell: Cell, caption: str) -> str:

@@ -16,9 +16,9 @@ from lectorium.compose.maths import (
     source_tex,
 )
 from lectorium.compose.numbering import number_parts
-from lectorium.core.nodes import line_of_node, mark, parse, replace, value_facts
+from lectorium.core.nodes import line_of_node, mark, of_kind, parse, replace, value_facts
 from lectorium.core.numbers import Scalar, words
-from lectorium.core.page import TOKEN, Formula, Literal, NotebookCell, Value, index_of
+from lectorium.core.page import TOKEN, Formula, Literal, NotebookCell, Value, index_of, token_of
 from lectorium.core.problems import Problem, line_of
 from lectorium.core.results import Results
 
@@ -35,6 +35,7 @@ class Inlines:
             number.anchor: number for number in self.numbers.values() if number.anchor
         }
         self.problems: list[Problem] = []
+        self._state: int | None = None
 
     def fill(self, root: Element) -> None:
         """Call it before any output is in the tree, so that no result is ever read as a token."""
@@ -64,6 +65,15 @@ class Inlines:
 
         return TOKEN.sub(node, text)
 
+    def in_state(self, html: str, state: int) -> str:
+        """Filled HTML from an explorer's caption, with the values of another of its states."""
+        root, self._state = parse(html), state
+        for node in root.select("[lx-part]"):
+            whole = node.closest(of_kind("equation")) or node
+            replace(whole, self._node(token_of(int(node.attr("lx-part") or ""))))
+        self._state = None
+        return root.inner_html
+
     def value_of(self, token: str) -> Scalar:
         return self.piece_of(token) or words(UNKNOWN)
 
@@ -71,7 +81,7 @@ class Inlines:
         """A value's result, if it was computed, or the text of any other part."""
         match self.page.part(token):
             case Value():
-                return self.results.value_of(token)
+                return self.results.value_of(token, self._state)
             case Literal(text=text):
                 return words(text)
             case Formula():

@@ -58,6 +58,7 @@ class Cell:
     options: CellOptions
     in_solution: bool
     alt: str = ""  # the option, with tokens for its values and formulas
+    caption_parts: int = 0  # how many of the parts after it are in its caption and its alt
     # Earlier cells by index, and the names that it takes from each. Only on a page that has a
     # solution or a hidden cell.
     needs: dict[int, list[str]] = field(default_factory=dict)

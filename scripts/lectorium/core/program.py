@@ -42,12 +42,16 @@ def program_of(page: Page) -> list[tuple[str, Step]]:
         name = f"{checksum:x}_{namesakes[checksum]}".removesuffix("_1")
         program.append((token, Step(name=name, kind=kind, code=code, options=options)))
 
-    for token, part in page.tokens():
+    caption_end = -1  # the last part in the caption of the latest explorer
+    for index, (token, part) in enumerate(page.tokens()):
+        place = {"in_explorer": "yes"} if index <= caption_end else {}
         if isinstance(part, Cell):
+            caption_end = index + part.caption_parts if part.options.explore else -1
             given = {name: value for name in RUN_OPTIONS if (value := getattr(part.options, name))}
             add(token, "cell", part.code, **given)
         elif isinstance(part, Value) and part.constant is None:
-            add(token, "value", part.expression, conversion=part.conversion, format=part.format)
+            form = {"conversion": part.conversion, "format": part.format}
+            add(token, "value", part.expression, **form, **place)
         elif isinstance(part, Claim):
-            add(token, "claim", part.statement)
+            add(token, "claim", part.statement, **place)
     return program

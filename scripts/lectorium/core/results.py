@@ -104,6 +104,7 @@ class StepResult(TypedDict, total=False):
     outputs: list[Output]
     explorer: Explorer
     value: Scalar
+    by_state: list[Scalar]  # of a value in an explorer's caption that uses an explored keyword
     holds: bool  # of a claim
     digests: str  # of what a cell's `check` names
     troubles: list[Trouble]
@@ -165,13 +166,16 @@ class Results:
                 result["outputs"] = [out for out in result["outputs"] if out["kind"] == "download"]
                 result.pop("explorer", None)
 
-    def value_of(self, token: str) -> Scalar | None:
-        """A value's result, or None if it could not be computed."""
+    def value_of(self, token: str, state: int | None = None) -> Scalar | None:
+        """A value's result, or None if it could not be computed. `state` is its explorer's."""
         value = self.page.part(token)
         assert isinstance(value, Value)
         if value.constant is not None:
             return words(value.constant)
-        return self.by_token.get(token, {}).get("value")
+        result = self.by_token.get(token, {})
+        if state is not None and "by_state" in result:
+            return result["by_state"][state]
+        return result.get("value")
 
     def text_of(self, token: str) -> str | None:
         value = self.value_of(token)

@@ -16,6 +16,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -27,7 +28,7 @@ from lectorium.core.effects import FUNCTIONS, has_effects, names_looked_at
 from lectorium.core.program import Job, Step
 from lectorium.core.results import Frame, Refusal, StepResult, Trouble, trouble
 from lectorium.kernel.entropy import random_state
-from lectorium.kernel.explore import explore
+from lectorium.kernel.explore import Settings, explore, in_state
 from lectorium.kernel.frames import authors_frames, step_file
 from lectorium.kernel.outputs import Outputs
 from lectorium.kernel.processes import TO_REMOVE
@@ -50,6 +51,7 @@ class Session:
         self.spoilt: set[str] = set()  # names that a failed cell should have set
         self.warned: list[tuple[type[Warning], Trouble]] = []
         self._undo_draws: Callable[[], None] | None = None
+        self._settings: Settings | None = None  # of the last cell, if it is an explorer
 
         self._own_main = sys.modules["__main__"]  # kept alive, because this code runs under it
         page = sys.modules["__main__"] = ModuleType("__main__")
@@ -65,6 +67,10 @@ class Session:
     def run(self, step: Step) -> StepResult:
         file, code = step_file(step["name"]), step["code"]
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
+        if step["kind"] == "cell":
+            self._settings = None
+        elif "in_explorer" in step["options"] and not self._settings:
+            return {"failed": True}  # as its explorer did
         if self.spoilt and self.spoilt & set(re.findall(r"(?<![.\w])\w+", code)):
             # It would only repeat the first failure in other words.
             self.spoilt |= _assigned_names(code)
@@ -75,6 +81,8 @@ class Session:
         try:
             if step["kind"] == "cell":
                 self._run_cell(step, file, result)
+            elif self._settings and self._settings.are_used_by(step):
+                self._run_in_each_state(step, file, self._settings, result)
             elif step["kind"] == "value":
                 result["value"] = self.outputs.scrubbed(evaluate_value(step, file, self.namespace))
             else:
@@ -93,6 +101,22 @@ class Session:
         with self.tracer.paused():
             result["warnings"] += self.tracer.guard.changes()
         return result
+
+    def _run_in_each_state(
+        self, step: Step, file: str, settings: Settings, result: StepResult
+    ) -> None:
+        if step["kind"] == "value":
+            values = settings.each(self.namespace, partial(evaluate_value, step, file))
+            result["by_state"] = list(map(self.outputs.scrubbed, values))
+            result["value"] = result["by_state"][settings.default]
+            return
+        verdicts = settings.each(self.namespace, partial(check_claim, step["code"], file))
+        result["holds"] = not any(verdicts)
+        for chosen, false in zip(settings.states, verdicts, strict=True):
+            if false:
+                false["cause"] += f", {in_state(chosen)}"
+                result["troubles"].append(false)
+                break
 
     def _has_effects(self, step: Step, result: StepResult) -> bool:
         if has_effects(step):
@@ -146,7 +170,9 @@ class Session:
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         exec(code, self.namespace)
         if grid := step["options"].get("explore"):
-            result["explorer"] = explore(last, grid, file, self.namespace, self.outputs)
+            result["explorer"], self._settings = explore(
+                last, grid, file, self.namespace, self.outputs
+            )
         elif last:
             value = eval(compile(ast.Expression(last), file, "eval"), self.namespace)
             line = step["code"].split("\n")[(last.end_lineno or 1) - 1].encode()

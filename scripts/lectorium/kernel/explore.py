@@ -3,12 +3,14 @@
 import ast
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from lectorium.core import limits
 from lectorium.core.numbers import Scalar, number, scalar_text, words
+from lectorium.core.program import Step
 from lectorium.core.results import Control, Explorer, Output, Refusal
 from lectorium.kernel.entropy import random_state
 from lectorium.kernel.outputs import Outputs
@@ -17,10 +19,41 @@ from lectorium.kernel.scalars import plain_number
 EXAMPLE = "End the cell with a call such as show(slope=1), which is the state shown first."
 TOO_MANY = f"an explorer may have {limits.EXPLORER_STATES} states, and this one has "
 
+T = TypeVar("T")
+
+
+class Settings(NamedTuple):
+    """The explored keywords' values in each of an explorer's states."""
+
+    states: list[dict[str, Any]]
+    default: int
+
+    def are_used_by(self, step: Step) -> bool:
+        code = f"{step['code']} {step['options'].get('format', '')}"
+        names = re.findall(r"(?<![.\w])\w+", code)
+        return "in_explorer" in step["options"] and not self.states[0].keys().isdisjoint(names)
+
+    def each(self, namespace: dict[str, Any], evaluate: Callable[[dict[str, Any]], T]) -> list[T]:
+        """Evaluates something in each state, with that state's keywords as variables."""
+        results = []
+        for chosen in self.states:
+            try:
+                results.append(evaluate(namespace | chosen))
+            except Refusal as refusal:
+                raise Refusal(f"{refusal.args[0]}, {in_state(chosen)}", refusal.args[1]) from None
+            except Exception as error:
+                error.add_note(in_state(chosen))
+                raise
+        return results
+
+
+def in_state(chosen: dict[str, Any]) -> str:
+    return "in the state " + ", ".join(f"{name}={value}" for name, value in chosen.items())
+
 
 def explore(
     call: ast.expr | None, grid: str, file: str, namespace: dict[str, Any], outputs: Outputs
-) -> Explorer:
+) -> tuple[Explorer, Settings]:
     if not isinstance(call, ast.Call):
         raise Refusal("an explorer's cell must end with a call", EXAMPLE)
 
@@ -47,14 +80,18 @@ def explore(
     first = tuple(control["default"] for control in controls)
     states: dict[tuple[int, ...], list[Output]] = {}
     positions = list(itertools.product(*(range(len(control["labels"])) for control in controls)))
+    settings = {
+        position: {name: axes[name][1][at] for name, at in zip(axes, position, strict=True)}
+        for position in positions
+    }
     for position in [first, *(other for other in positions if other != first)]:
-        chosen = {name: axes[name][1][at] for name, at in zip(axes, position, strict=True)}
+        chosen = settings[position]
         reset()
         try:
             keywords = defaults if position == first else defaults | chosen
             shown = evaluate(again, _call=lambda k=keywords: function(*arguments, **k))
         except Exception as error:
-            error.add_note("in the state " + ", ".join(f"{k}={v}" for k, v in chosen.items()))
+            error.add_note(in_state(chosen))
             raise
         outputs.show_result(shown, as_sentence=True)
         states[position] = outputs.take(file)
@@ -62,7 +99,8 @@ def explore(
             carry_on = random_state()
     carry_on()  # as in the take-home notebook, which makes only the first call
     outputs.put_back(before)
-    return {"controls": controls, "states": [states[position] for position in positions]}
+    explorer = Explorer(controls=controls, states=[states[position] for position in positions])
+    return explorer, Settings(list(settings.values()), positions.index(first))
 
 
 def _axis(name: str, offered: Any, defaults: dict[str, Any]) -> tuple[Control, list[Any]]:

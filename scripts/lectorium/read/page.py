@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lectorium.core import limits
-from lectorium.core.page import CELL_END, CELL_START, Cell, Line, NotebookCell, Page
+from lectorium.core.page import CELL_END, CELL_START, Cell, Line, NotebookCell, Page, index_of
 from lectorium.core.problems import CourseError, Problem, line_of
 from lectorium.core.settings import Settings
 from lectorium.read.blocks import Block, BlockReader, CellBlock, ProseBlock, VerbatimBlock
@@ -103,4 +103,5 @@ def _add_cell(page: Page, block: CellBlock, inline: InlineReader, settings: Sett
     token = page.add(cell)
     caption = inline.read([Line(block.line, options.caption)], block.in_solution)
     cell.alt = inline.read([Line(block.line, options.alt)], block.in_solution)
+    cell.caption_parts = len(page.parts) - 1 - index_of(token)
     return f"{CELL_START}{token}{caption}{CELL_END}"
