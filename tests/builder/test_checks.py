@@ -1,5 +1,6 @@
 """The student's notebook, the solved one, and the check of an answer."""
 
+import re
 from textwrap import indent
 
 import nbformat
@@ -129,3 +130,18 @@ def test_noise_passes_and_a_real_difference_does_not(number, noise, error):
 def test_answers_of_every_kind(ours, right, wrong):
     assert is_right(ours, right)
     assert not is_right(ours, wrong)
+
+
+def test_a_check_cannot_depend_on_a_solutions_draws_from_a_shared_generator(course):
+    start = cell("import numpy as np\nrng = np.random.default_rng(1)\nearly = rng.random()")
+    draws = exercise("Draw.", cell("def noise(): return rng.random()\nnoise()"))
+    pages = {
+        "own": exercise("?", cell("a = np.random.rand()", 'check="a"')),
+        "later": draws + cell("late = rng.random()") + exercise("?", cell("a = late", 'check="a"')),
+        "earlier": draws + cell("rng.random()") + exercise("?", cell("a = early", 'check="a"')),
+        "seeded": exercise("?", cell("a = np.random.default_rng(2).random()", 'check="a"')),
+    }
+    for name, text in pages.items():
+        course.page(start + text, f"{name}.md")
+    said = course.problems("--html-only")
+    assert sorted(re.findall(r"docs/(\w+).md:\d+: this check depends", said)) == ["later", "own"]

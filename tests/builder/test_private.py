@@ -183,3 +183,26 @@ def test_what_only_looks_like_those_is_not(tmp_path):
         "Set $HOME_DIR or $my_path. It costs $5 or US$ 7, in $k."
     )
     assert not read(tmp_path, text).problems
+
+
+def test_an_ignored_file_in_the_docs_is_published_only_if_chosen(course):
+    course.options(public="[docs/named.csv]").write(".gitignore", "*.csv\n*.css\n*.svg\nexam.md")
+    course.write("mkdocs.yml", (course.root / "mkdocs.yml").read_text() + "extra_css: [own.css]")
+    chosen = {"named.csv", "linked.csv", "own.css", "img/back.svg", "img/a b.svg", "img/old.svg"}
+    for name in (*chosen, "marks/grades.csv"):
+        course.write(f"docs/{name}", "p { background: url(img/back.svg) }")
+    text = (
+        "# Title\n\n[Data](linked.csv), not `marks/grades.csv`.\n\n"
+        "<center><img src=img/a%20b.svg width=450 alt=A></center>\n\n"
+        '<img src="../img/old.svg" alt=B>'
+    )
+    course.write("docs/lab.ipynb", notebook(("markdown", text)))
+
+    assert "docs/marks/grades.csv:1: warning: not published" in course.build_ok("--html-only")
+    assert chosen <= set(files_under(course.site))
+    assert not (course.site / "marks").exists()
+    assert 'src="../img/a%20b.svg"' in course.html("lab/index.html")
+    assert 'src="../img/old.svg"' in course.html("lab/index.html")
+
+    said = course.page("# Exam", "exam.md").problems("--html-only")
+    assert "docs/exam.md:1: git ignores this page" in said

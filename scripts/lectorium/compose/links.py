@@ -1,14 +1,17 @@
 """Decodes a page's addresses, and checks that each leads somewhere in the site."""
 
+import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from turbohtml import Element
 
 from lectorium.core.document import Document, Link, Place
 from lectorium.core.nodes import has, line_of_node, mark
-from lectorium.core.page import Page
+from lectorium.core.page import Page, is_page
 from lectorium.core.problems import Problem, line_of
 
 WITH_ADDRESS = "a[href], :is(img, source, video, audio, iframe, embed, track)[src]"
@@ -23,7 +26,10 @@ def mark_links(root: Element, page: Page, place: Place) -> tuple[list[Link], lis
     """Gives each link and image its target. Returns those that have yet to be checked."""
     links, problems = [], []
     for node in root.select(WITH_ADDRESS):
-        address = (node.attr("href" if node.tag == "a" else "src") or "").strip()
+        attribute = "href" if node.tag == "a" else "src"
+        address = (node.attr(attribute) or "").strip()
+        if _leads_from_source(address, page.file, place):
+            node.attrs[attribute] = address = f"../{address}"
         if not has(node, "kind"):
             mark(node, "image" if node.tag == "img" else "link")
         try:
@@ -41,6 +47,17 @@ def mark_links(root: Element, page: Page, place: Place) -> tuple[list[Link], lis
             if node.attr("lx-kind") != "reference":
                 links.append(Link(address, target, anchor, line_of_node(node), node.tag == "img"))
     return links, problems
+
+
+def _leads_from_source(address: str, source: Path, place: Place) -> bool:
+    """Whether the address finds its file from the page's source, as in Jupyter, but not from the
+    folder that the page is published as. Hosts correct that only in Markdown's own links."""
+    path = unquote(re.split("[?#]", address)[0])
+    if not f"/{place.file}".endswith(f"/{source.stem}/index.html") or path[:1] in "/":
+        return False
+    from_source, from_page = source.parent / path, source.with_suffix("") / path
+    is_found = os.path.isfile(from_source) and not is_page(from_source)
+    return is_found and not os.path.exists(os.path.normpath(from_page))
 
 
 def broken_links(

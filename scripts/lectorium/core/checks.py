@@ -12,6 +12,7 @@ from typing import Any
 TOLERANCE = 1e-5  # relative
 NEAR_ZERO = 1e-4  # below this size the tolerance is absolute: TOLERANCE * NEAR_ZERO
 MOST_VALUES = 1_000
+MESSAGES: dict[str, str] = {}  # translations, which the notebook's set-up cell fills in
 
 
 def digests_of(expression: str, answer: Any) -> str:
@@ -37,19 +38,28 @@ def verdict(expression: str, digests: str, namespace: dict[str, Any]) -> str:
             for (place, value), ours in zip(values.items(), expected, strict=False)
         )
     except NameError as error:
-        return f"Not answered yet: {error}. Define it in the cell above, and run that cell."
+        advice = gettext("Not answered yet: {error}. Define it in the cell above, and run that.")
+        return advice.format(error=error)
     except (Exception, SystemExit) as error:
-        return f"Not right yet: {expression} gives {type(error).__name__}: {error}"
+        advice = gettext("Not right yet: {expression} gives {error}")
+        return advice.format(expression=expression, error=f"{type(error).__name__}: {error}")
     if answer is None:
-        return f"Not right yet: {expression} is None. Does your function return its result?"
-    if _digest(expression, *values) != shape:
-        what = "labels" if labelled == "1" else "shape"
-        count = "one value" if len(expected) == 1 else f"{len(expected)} values"
-        return f"Not right yet: check the {what} of {expression}. It should have {count}."
-    if wrong:
-        which = f"{wrong} of the {len(values)} values of " if len(values) > 1 else ""
-        return f"Not right yet: check {which}{expression}. Round only if the question says so."
-    return f"Right: {expression} agrees with our answer."
+        advice = gettext("Not right yet: {expression} is None. Does your function return a result?")
+    elif _digest(expression, *values) != shape and labelled == "1":
+        advice = gettext("Not right yet: check the labels of {expression}. Ours has {count}.")
+    elif _digest(expression, *values) != shape:
+        advice = gettext("Not right yet: check the shape of {expression}. Ours has size {count}.")
+    elif wrong and len(values) > 1:
+        advice = gettext("Not right yet: check {wrong} of the {count} values of {expression}.")
+    elif wrong:
+        advice = gettext("Not right yet: check {expression}. Round only if the question says so.")
+    else:
+        advice = gettext("Right: {expression} agrees with our answer.")
+    return advice.format(expression=expression, wrong=wrong, count=len(expected))
+
+
+def gettext(message: str) -> str:
+    return MESSAGES.get(message, message)
 
 
 def _flattened(answer: Any, labelled: bool) -> dict[str, Any]:

@@ -117,6 +117,15 @@ class NotebookCell:
     number: int  # in an .ipynb file, whose lines mean little to someone in Jupyter; else 0
 
 
+class TypedNumber(NamedTuple):
+    """A number in the prose that must agree with the cells next to it."""
+
+    line: int
+    text: str
+    intervals: list[tuple[float, float]]  # what rounds to it, for each way to read it
+    cells: range  # indexes into the page's cells
+
+
 Part = Cell | Value | Claim | Formula | Literal | NotebookCell
 
 
@@ -133,6 +142,8 @@ class Page:
     warnings: list[Problem] = field(default_factory=list)
     lints: list[Problem] = field(default_factory=list)  # these fail `check`, not the build
     used_given: set[str] = field(default_factory=set)  # its own entries and the course's
+    typed_numbers: list[TypedNumber] = field(default_factory=list)
+    file: Path = Path()  # absolute
     runnable: bool = True  # false when a cell could not be read, so the rest would only mislead
 
     @property

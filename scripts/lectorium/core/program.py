@@ -35,6 +35,7 @@ class Job(TypedDict):
 def program_of(page: Page) -> list[tuple[str, Step]]:
     """Each step with its part's token. Prose, captions and line numbers are no part of it."""
     program: list[tuple[str, Step]] = []
+    has_checks = any(cell.options.check for cell in page.cells)
     namesakes: Counter[int] = Counter()
 
     def add(token: str, kind: Literal["cell", "value", "claim"], code: str, **options: str) -> None:
@@ -48,6 +49,7 @@ def program_of(page: Page) -> list[tuple[str, Step]]:
         if isinstance(part, Cell):
             caption_end = index + part.caption_parts if part.options.explore else -1
             given = {name: value for name in RUN_OPTIONS if (value := getattr(part.options, name))}
+            given |= {"notes_draws": "yes"} if has_checks else {}
             add(token, "cell", part.code, **given)
         elif isinstance(part, Value) and part.constant is None:
             form = {"conversion": part.conversion, "format": part.format}

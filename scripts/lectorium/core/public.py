@@ -62,13 +62,13 @@ class PublicFiles:
                 return "is excluded from the site"
             if is_page(file):
                 return "is the source of a page"
-        return "is ignored by git" if self._is_ignored(file) else None
+        return "is ignored by git" if self.is_ignored(file) else None
 
-    def _is_ignored(self, file: Path) -> bool:
+    def is_ignored(self, file: Path) -> bool:
         """As in git, the nearest rule wins, and nothing in an ignored folder is taken back."""
         root = self.settings.root
         top, personal = _repository(root)
-        if file.parent != root and self._is_ignored(file.parent):
+        if file.parent != root and self.is_ignored(file.parent):
             return True
         sources = [(at, at / ".gitignore") for at in file.parents if at.is_relative_to(top)]
         for base, source in [*sources, *((top, source) for source in personal)]:

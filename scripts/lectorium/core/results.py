@@ -106,6 +106,7 @@ class StepResult(TypedDict, total=False):
     value: Scalar
     by_state: list[Scalar]  # of a value in an explorer's caption that uses an explored keyword
     holds: bool  # of a claim
+    drawn_from: list[int]  # the random generators from before a cell that it moved on
     digests: str  # of what a cell's `check` names
     troubles: list[Trouble]
     warnings: list[Trouble]

@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from lectorium.core import limits
 from lectorium.core.problems import Problem, line_of
 
+TYPED_NUMBERS = ("error", "checked", "warn", "off", False)  # YAML reads a bare `off` as false
+
 
 @dataclass(frozen=True)
 class Settings:

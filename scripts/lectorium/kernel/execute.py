@@ -15,7 +15,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -27,7 +27,7 @@ from lectorium.core.checks import digests_of
 from lectorium.core.effects import FUNCTIONS, has_effects, names_looked_at
 from lectorium.core.program import Job, Step
 from lectorium.core.results import Frame, Refusal, StepResult, Trouble, trouble
-from lectorium.kernel.entropy import random_state
+from lectorium.kernel.entropy import noting_draws, random_state
 from lectorium.kernel.explore import Settings, explore, in_state
 from lectorium.kernel.frames import authors_frames, step_file
 from lectorium.kernel.outputs import Outputs
@@ -80,7 +80,8 @@ class Session:
             self._keep_draws_as_at_home(step)
         try:
             if step["kind"] == "cell":
-                self._run_cell(step, file, result)
+                with noting_draws(result) if "notes_draws" in step["options"] else nullcontext():
+                    self._run_cell(step, file, result)
             elif self._settings and self._settings.are_used_by(step):
                 self._run_in_each_state(step, file, self._settings, result)
             elif step["kind"] == "value":

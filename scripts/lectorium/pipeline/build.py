@@ -14,6 +14,7 @@ from lectorium.core.problems import CourseError, Problem, counted
 from lectorium.core.results import Results
 from lectorium.core.settings import Options
 from lectorium.pipeline.host import Host
+from lectorium.pipeline.ignored import withhold_ignored
 from lectorium.pipeline.page import SitePage
 from lectorium.pipeline.progress import clear_progress
 from lectorium.pipeline.publish import Staging
@@ -68,6 +69,8 @@ class Build:
     def finish(self) -> None:
         """Completes the site. Publishes it if it has no problems, or is only a preview."""
         self.site.complete()
+        if not self.options.preview:
+            withhold_ignored(self.site)
         self.problems = _one_per_fault(self.problems, self.site.pages)
         if self.problems and not self.options.preview:
             return

@@ -36,6 +36,7 @@ FOLDED_ANSWER = re.compile(
 )
 SOLUTION_LABEL = re.compile(r" *[*_]{1,2}Solution[.:]?[*_]", re.IGNORECASE)
 SOLUTION_ADVICE = "Write `??? solution`, indented by four spaces under `!!! exercise`."
+CLOSING_DOLLARS = re.compile(r"(?:[^$]*[^$\s])? *\$\$(?: *\([\w:-]+\))?")
 HEADING = re.compile(r" *#{1,6}")
 
 
@@ -122,6 +123,8 @@ class BlockReader:
         start = self.position
         in_formula, nesting = False, Nesting()
         while self.position < len(self.lines):
+            if in_formula:
+                self._close_up_formula()
             line = self.lines[self.position]
             box = BOX.match(line.text)
             stands_alone = not in_formula and (box or HEADING.match(line.text))
@@ -155,6 +158,19 @@ class BlockReader:
         ):
             self._check_for_answers(lines)
         return ProseBlock(lines, self._inside("solution"))
+
+    def _close_up_formula(self) -> None:
+        """Drops blank lines in a display formula, if its closing `$$` comes before any prose."""
+        if self.lines[self.position].text:
+            return
+        for end, line in enumerate(self.lines[self.position : self.position + 50], self.position):
+            if CLOSING_DOLLARS.fullmatch(line.text):
+                self.lines[self.position : end] = [
+                    x for x in self.lines[self.position : end] if x.text
+                ]
+                return
+            if re.search(r"\$|```|^ *#|(?<![\\{\w])[^\W\d_]{2,} [^\W\d_]{3,} ", line.text):
+                return
 
     def _check_for_answers(self, lines: list[Line]) -> None:
         text = "\n".join(CODE_SPAN.sub("", line.text) for line in lines)

@@ -8,7 +8,8 @@ from lectorium.core.page import Line
 KEYWORD = r"(?:assert\b|observe(?=\s+(?!\}\})\S|\s*\Z))"  # `observe` alone is a variable
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)")
 OPEN_CLAIM = re.compile(rf"(?<!\\)\{{\{{(?:\s+{KEYWORD}(?!.*\s\}}\}})|$)")
-STRING_OR_COMMENT = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|#.*?(?=\s\}\}|$)""")
+STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*["]"""
+STRING_OR_COMMENT = re.compile(rf"({STRING})|#.*?(?=\s\}}\}}|$)")
 
 
 def join_claim(lines: list[Line], index: int) -> None:

@@ -8,10 +8,10 @@ from difflib import get_close_matches
 
 from lectorium.core import limits
 from lectorium.core.page import Claim, Value
-from lectorium.read.claims import KEYWORD
+from lectorium.read.claims import KEYWORD, STRING
 
 # Strings are matched whole, so that a colon or a bracket inside one is not taken for ours.
-PIECE = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|![rsa](?=:|$)|[\[\](){}:]""")
+PIECE = re.compile(rf"{STRING}|![rsa](?=:|$)|[\[\](){{}}:]")
 
 
 def read_expression(line: int, text: str, paragraph: str) -> Value | Claim | None:
@@ -19,6 +19,7 @@ def read_expression(line: int, text: str, paragraph: str) -> Value | Claim | Non
     if _has_comment(text):
         return None
     text = re.sub(r"\s*\n\s*", " ", text).strip()
+    text = re.sub(rf"({STRING})|\xa0", lambda found: found[1] or " ", text)  # no-break spaces
     if text != "observe" and (keyword := re.match(KEYWORD, text)):
         text = "assert" + text[keyword.end() :]
         tree = _parse(text, "exec")

@@ -11,6 +11,8 @@ NAMING = re.compile(r"\\(label|tag)\*? *\{([^{}]*)\}")
 
 
 def read_formula(page: Page, line: int, tex: str, display: bool) -> Formula:
+    tex = re.sub(r"(?m)(?<=\n)[ ]*%.*", "", tex)  # a line that is only a comment
+    tex = re.sub(r"(?<=[^\\\s])%(?=\s*\Z)", r"\\%", tex)  # as in $50%$, where it can hide nothing
     names = NAMING.findall(tex)
     if names and not display:
         page.report(line, "only a display formula can be numbered", "Put it between $$ and $$.")

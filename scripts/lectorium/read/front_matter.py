@@ -7,10 +7,11 @@ from textwrap import dedent
 import yaml
 
 from lectorium.core.page import Line, Metadata, Page
+from lectorium.core.settings import TYPED_NUMBERS
 from lectorium.read.text import trimmed
 
 SWITCHES = ("book", "notebook", "glossary", "reading_time")
-OUR_KEYS = ("given", "handout", *SWITCHES)
+OUR_KEYS = ("given", "handout", "typed_numbers", *SWITCHES)
 OTHERS_KEYS = ("readtime", "notebookId", "notebookName")  # of Material and of notebook services
 
 
@@ -82,6 +83,8 @@ def given_entries(front_matter: str) -> list[str]:
 def _setting_error(key: str, value: object) -> tuple[str, str] | None:
     if key == "handout" and value not in (True, False, "compact"):
         return f"`handout` cannot be {value!r}", "Use true, false or compact."
+    if key == "typed_numbers" and value not in TYPED_NUMBERS:
+        return f"`typed_numbers` cannot be {value!r}", "Use error, checked, warn or off."
     if key in SWITCHES and not isinstance(value, bool):
         return f"`{key}` cannot be {value!r}", "Use true or false."
     if key in ("title", "description") and "{{" in str(value):

@@ -6,12 +6,21 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lectorium.core import limits
-from lectorium.core.page import DISPLAY_FORMULA, INLINE_FORMULA, Claim, Line, Literal, Page, Value
+from lectorium.core.page import (
+    DISPLAY_FORMULA,
+    INLINE_FORMULA,
+    Claim,
+    Line,
+    Literal,
+    Page,
+    TypedNumber,
+    Value,
+)
 from lectorium.core.problems import Problem
 from lectorium.read.claims import KEYWORD
 from lectorium.read.expressions import advice_for, read_expression
 from lectorium.read.formulas import read_formula
-from lectorium.read.typed_numbers import BLANK, TypedNumbers
+from lectorium.read.typed_numbers import BLANK, TypedNumbers, intervals_of
 
 START = re.compile(
     r"(?P<escape>\\(?:\{\{|[\\`$]))|(?P<code>`+)|(?P<html><!--|<code\b)|(?P<dollars>\$\$?)"
@@ -22,6 +31,11 @@ START = re.compile(
     r"|(?P<myst>\{(?:eval|glue(?::\w+)?)\}(?=`))"
 )
 SPACED = re.compile(r"\$ (?=[^$\n]*[\\^_=])([^$\n`|]+) \$(?!\d)")
+# Jupyter also takes "$p_t $". With a word in it, it is more likely a formula that lost its end.
+HALF_SPACED = re.compile(
+    r"(?<![\w.])\$(?!\d|[^$]*?(?<![\\\w{])[^\W\d_]{2,} )(?=[^$]*?[\\^_=<>]| ?[A-Za-z] ?\$)"
+    r"((?:\\.|[^\\$`])++)\$(?![\w\\{])"
+)
 ENVIRONMENT = re.compile(r"(\\begin\{([\w*]+)\}.*?\\end\{\2\})", re.DOTALL)  # needs no $$
 UNCLOSED = re.compile(  # $\alpha, $R^2, $x_i, $f(x), $n = 5; but not $HOME_DIR or $k
     r"\$\$|\\begin|\$(?![\d\s]|\{\{ )[^$`\n]*?(?:\\[A-Za-z]{2}|[_^]\{)"
@@ -43,10 +57,11 @@ class Replacement(NamedTuple):
 
 
 class InlineReader:
-    def __init__(self, page: Page, numbers: TypedNumbers | None, numbers_fail: bool) -> None:
+    def __init__(self, page: Page, numbers: TypedNumbers, typed_numbers: str) -> None:
         self.page = page
         self.numbers = numbers
-        self.numbers_fail = numbers_fail
+        self.mode = typed_numbers
+        self.neighbours = range(0)  # the cells next to the prose that is being read
         self.paragraph = ""  # the latest prose, which a false claim's message quotes
 
     def read(self, lines: list[Line], in_solution: bool) -> str:
@@ -159,7 +174,9 @@ class InlineReader:
     def _formula(self, dollars: re.Match[str]) -> Replacement:
         start, line = dollars.start(), self._line(dollars.start())
         display = dollars[0] != "$"
-        patterns = (DISPLAY_FORMULA, ENVIRONMENT) if display else (INLINE_FORMULA, SPACED)
+        patterns = (
+            (DISPLAY_FORMULA, ENVIRONMENT) if display else (INLINE_FORMULA, SPACED, HALF_SPACED)
+        )
         found = next(filter(None, (pattern.match(self.text, start) for pattern in patterns)), None)
         if found is None:
             if UNCLOSED.match(self.text, start):
@@ -182,7 +199,7 @@ class InlineReader:
     def _typed_numbers(
         self, start: int, end: int, replacements: list[Replacement], in_formula: bool
     ) -> list[Replacement]:
-        if self.numbers is None:
+        if self.mode == "off":
             return []
         blanks = [
             Replacement(
@@ -196,7 +213,12 @@ class InlineReader:
             typed = number[0].replace("\\", "").replace("{,}", ",")
             advice = NUMBER_ADVICE.format(digits=re.sub(r"[,\s%]", "", typed))
             problem = Problem(self.page.path, line, f"the number {typed} is typed", advice)
-            if self.numbers_fail:
+            if self.mode == "checked":
+                first, last = start + number.start(), start + number.end()
+                around = self.text[max(first - 3, 0) : first], self.text[last : last + 30]
+                intervals = intervals_of(typed, *around)
+                self.page.typed_numbers.append(TypedNumber(line, typed, intervals, self.neighbours))
+            elif self.mode == "error":
                 self.page.problems.append(problem)
                 token = self.page.add(Literal(line, typed, is_offender=True))
                 marks.append(Replacement(start + number.start(), start + number.end(), token))

@@ -53,7 +53,7 @@ def link_cells(page: Page) -> None:
         # A solution's draws are the student's to make, but nobody can make a hidden cell's.
         modules |= names.imported
         changed = names.changed | names.drawn_from if cell.is_hidden else names.changed - modules
-        for name in changed if cell.in_solution or cell.is_hidden else ():
+        for name in changed:
             setters.setdefault(name, []).append(index)
         for name in names.bound:
             if not (name in names.imported and name in setters and cell.in_solution):

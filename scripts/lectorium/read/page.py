@@ -22,7 +22,7 @@ from lectorium.read.typed_numbers import TypedNumbers
 
 def read_page(path: str, content: bytes, settings: Settings) -> Page:
     """The page, with its problems. Bad input never raises."""
-    page = Page(path)
+    page = Page(path, file=settings.root / path)
     try:
         limit = limits.NOTEBOOK_BYTES if path.endswith(".ipynb") else limits.SOURCE_BYTES
         page.source = decode(path, content, limit)
@@ -58,13 +58,14 @@ def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
 
 def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings) -> None:
     given = given_entries(page.front_matter)
-    has_cells = any(isinstance(block, CellBlock) for block in blocks)
     numbers = TypedNumbers([*given, *settings.given])
-    is_checked = has_cells and settings.typed_numbers != "off"
-    inline = InlineReader(page, numbers if is_checked else None, settings.typed_numbers == "error")
+    mode = metadata(page.front_matter).get("typed_numbers", settings.typed_numbers) or "off"
+    has_cells = any(isinstance(block, CellBlock) for block in blocks)
+    inline = InlineReader(page, numbers, mode if has_cells else "off")
 
     lines: list[str] = []
-    for block in blocks:
+    for block, neighbours in zip(blocks, _neighbours(blocks), strict=True):
+        inline.neighbours = neighbours
         match block:
             case VerbatimBlock():
                 lines += block.lines
@@ -83,11 +84,24 @@ def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings
         page.lints += unasked
         page.warnings += unasked
 
-    if settings.typed_numbers != "off":
+    if mode != "off":
         for entry in sorted(set(given) - numbers.used):
             cause = f"`{entry}` is given, but the page does not use it"
             line = line_of(page.source, "given:", '"given"')
             page.lints.append(Problem(page.path, line, cause, "Remove it from `given`."))
+
+
+def _neighbours(blocks: list[Block | NotebookCell]) -> list[range]:
+    """For each block, the indexes of the cells in the unbroken runs just before and after it."""
+    starts, runs, count, follows_prose = [], [], 0, True  # each run's first cell; each block's run
+    for block in blocks:
+        if isinstance(block, CellBlock):
+            starts += [count] * follows_prose
+            count, follows_prose = count + 1, False
+        follows_prose |= isinstance(block, ProseBlock)
+        runs.append((max(len(starts) - 1, 0), len(starts) + follows_prose))
+    starts += [count, count]
+    return [range(starts[first], starts[end]) for first, end in runs]
 
 
 def _add_cell(page: Page, block: CellBlock, inline: InlineReader, settings: Settings) -> str:

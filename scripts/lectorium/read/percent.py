@@ -62,11 +62,13 @@ def jupytext_cells(lines: list[Line]) -> Iterator[SourceCell]:
         if "cell_marker" in cell.metadata:  # the text stands in triple quotes
             written = trimmed(written)
             written = written[len(written[0].text.lstrip("rR")) == 3 :]
+        language = cell.metadata.get("language", "python")
+        is_python = cell.cell_type == "code" and language == "python"
         read = [
-            tidy(line.number, text if cell.cell_type != "code" else _code_line(line.text, text))
+            tidy(line.number, _code_line(line.text, text) if is_python else text)
             for line, text in zip(written, cell.source.split("\n"), strict=False)
         ]
-        if (language := cell.metadata.get("language", "python")) != "python":
+        if language != "python":
             magic = f"%%{language} {cell.metadata.get('magic_args', '')}"
             read = [Line(marker.number, magic.strip()), *read]
         # From the marker itself, because Jupytext drops tags that are not valid JSON.

@@ -21,7 +21,7 @@ def write_notebook(
 ) -> bytes:
     locale, pieces = edition.locale, MarkdownWriter(document, edition).pieces(solved)
     has_checks = any(cell["check"] for cell in document.cells)
-    set_up, folder = set_up_cell(document.place.stem, files, has_checks)
+    set_up, folder = set_up_cell(document.place.stem, files, has_checks, locale)
     note = [locale.gettext("Run the next cell first.")]
     if folder:
         note.append(

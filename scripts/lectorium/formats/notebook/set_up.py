@@ -8,6 +8,7 @@ import zipfile
 from hashlib import sha256
 
 from lectorium.core import checks
+from lectorium.core.locale import Locale
 from lectorium.core.seeding import set_up_code
 
 UNPACKING = """\
@@ -30,6 +31,7 @@ if os.path.basename(os.getcwd()) != _folder:
 CHECKING = """\
 _checker = {{}}
 exec({source!r}, _checker)
+_checker["MESSAGES"] = {messages!r}
 
 
 def check_answer(expression, digests):
@@ -37,7 +39,9 @@ def check_answer(expression, digests):
 LINE_LENGTH = 4000
 
 
-def set_up_cell(stem: str, files: dict[str, bytes], has_checks: bool) -> tuple[str, str]:
+def set_up_cell(
+    stem: str, files: dict[str, bytes], has_checks: bool, locale: Locale
+) -> tuple[str, str]:
     """The cell's code, and the folder into which it unpacks the files, if there are any."""
     parts, folder = [set_up_code()], ""
     if files:
@@ -48,7 +52,9 @@ def set_up_cell(stem: str, files: dict[str, bytes], has_checks: bool) -> tuple[s
         lines = (f"{text[at : at + LINE_LENGTH]}\n" for at in range(0, len(text), LINE_LENGTH))
         parts.append(UNPACKING.format(folder=folder, archive="".join(lines)))
     if has_checks:
-        parts.append(CHECKING.format(source=inspect.getsource(checks)))
+        source = inspect.getsource(checks)
+        messages = {text: own for text, own in locale.messages.items() if f'"{text}"' in source}
+        parts.append(CHECKING.format(source=source, messages=messages))
     return "\n\n".join(parts), folder
 
 

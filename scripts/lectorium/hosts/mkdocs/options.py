@@ -10,7 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from lectorium.core import limits
 from lectorium.core.problems import Problem
-from lectorium.core.settings import Settings
+from lectorium.core.settings import TYPED_NUMBERS, Settings
 from lectorium.hosts.mkdocs.other_plugins import directives
 from lectorium.read.front_matter import OUR_KEYS
 
@@ -24,8 +24,7 @@ class Seconds(option.OptionallyRequired[float]):
 
 class PluginOptions(Config):
     given = option.ListOfItems(option.Type((str, int, float)), default=[])
-    # YAML reads a bare `off` as false.
-    typed_numbers = option.Choice(("error", "warn", "off", False), default="error")
+    typed_numbers = option.Choice(TYPED_NUMBERS, default="error")
     timeout = Seconds(default=limits.TIMEOUT)
     public = option.ListOfItems(option.Type(str), default=[])
     paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
