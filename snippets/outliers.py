@@ -29,7 +29,7 @@ def set_price(listings: pd.DataFrame, price: float, row: int = 0) -> pd.DataFram
 def all_scores(listings: pd.DataFrame) -> dict[str, float]:
     """The median absolute error, followed by the course's five metrics."""
     pair = listings["price"], listings["predicted"]
-    return {"Median miss": median_ae(*pair), **scores(*pair)}
+    return {"Median error": median_ae(*pair), **scores(*pair)}
 
 
 def robust_sd(r: Array) -> Array:
@@ -40,7 +40,13 @@ def robust_sd(r: Array) -> Array:
 
 def robust_z(r: Array) -> Array:
     """How many robust standard deviations each residual lies from the median residual."""
-    return np.asarray((r - np.median(r)) / robust_sd(r))
+    return np.asarray((r - np.median(r, axis=-1, keepdims=True)) / robust_sd(r)[..., None])
+
+
+def false_flag_share(n: int, runs: int, seed: int) -> float:
+    """The share of rows with a robust z-score beyond 3, in sets of n normal errors."""
+    errors = np.random.default_rng(seed).normal(size=(runs, n))
+    return float(np.mean(np.abs(robust_z(errors)) > 3))
 
 
 def weighted_fit(x: Array, y: Array, weights: ArrayLike = 1.0) -> Array:

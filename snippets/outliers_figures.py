@@ -43,10 +43,9 @@ def draw_reaction(clean: dict[str, float], spoilt: dict[str, float]) -> Figure:
     ax.plot(growth, rows, "o", color=RED, markersize=7)
     for row, name, times in zip(rows, clean, growth, strict=True):
         change = f"{written(name, clean[name])} → {written(name, spoilt[name])}"
-        unit = HEADINGS[name][0].partition(",")[2]
-        _label(ax, change + unit, (1, row), (5, 7))
+        _label(ax, change, (1, row), (5, 7))
         _label(ax, f"×{times:,.{0 if times >= 100 else 2}f}", (max(times, 1), row), (7, -4))
-    ax.set_yticks(rows, [name.replace("R²", "1 − R²") for name in clean])
+    ax.set_yticks(rows, ["1 − R²" if name == "R²" else HEADINGS[name][0] for name in clean])
     ax.set(xscale="log", xlabel="Growth of the error")
     _times_axis(ax.xaxis)
     ax.set(xlim=(0.5, 70000), ylim=(len(clean) - 0.6, -0.8))
@@ -114,10 +113,10 @@ def draw_diagnostics(listings: pd.DataFrame, outlier: int = 0) -> Figure:
     price, predicted = listings["price"].to_numpy(), listings["predicted"].to_numpy()
     left.axline((0, 0), slope=1, color=GREY, linewidth=1)
     right.axhline(0, color=GREY, linewidth=1)
-    for ax, y, name in [(left, price, "Actual"), (right, price - predicted, "Residual")]:
+    for ax, y, name in [(left, price, "Actual, UAH"), (right, price - predicted, "Residual, UAH")]:
         _points(ax, predicted, y, outlier)
         _label(ax, "The fraud", (predicted[outlier], y[outlier]), (-8, -3), ha="right")
-        ax.set(xlabel="Predicted, UAH", ylabel=f"{name}, UAH", xlim=(0, 1.05 * price.max()))
+        ax.set(xlabel="Predicted, UAH", ylabel=name, xlim=(0, 1.05 * price.max()))
         ax.set_xticks(np.arange(0, price.max(), 6000))
         ax.xaxis.set_major_formatter(thousands())
         ax.yaxis.set_major_formatter(lambda value, _: written("MAE", value))
@@ -137,11 +136,10 @@ def draw_pull(listings: pd.DataFrame, fits: dict[str, Array], outlier: int) -> F
     ax.plot(np.delete(year, outlier), np.delete(price, outlier), **ORDINARY)
     top = 2.3 * np.delete(price, outlier).max()
     ax.plot(year[outlier], 0.97 * top, "^", color=RED, markersize=9)
-    note = f"Off the chart: {price[outlier]:,.0f}"
-    _label(ax, note, (year[outlier], 0.97 * top), (-9, -3), ha="right")
+    _label(ax, "The typo is far above the chart", (year[outlier], 0.97 * top), (-9, -3), ha="right")
     ax.set(xlabel="Year of release", ylabel="Price, UAH", ylim=(-0.05 * top, top))
     ax.yaxis.set_major_formatter(thousands())
-    ax.legend(loc="upper left")
+    ax.legend(loc="upper left", bbox_to_anchor=(0, 0.93))
     return fig
 
 

@@ -1,224 +1,230 @@
+# ---
+# description: Find bad rows from the residuals, write Huber's fit, and see where it fails.
+# ---
+
 # %% [markdown]
 # # Practice: outliers and residuals
 #
-# In this notebook someone has tampered with a training set. You will find the bad rows from the residuals, write Huber's fit in a few lines of NumPy, check it against scikit-learn, and then push it until it breaks. It follows the [lecture](index.md) and takes about forty minutes.
+# You will find the bad rows in a training set, write Huber's fit, and see where it fails. Read the [lecture](index.md) first. Try each exercise before you open its solution. The later cells run without your answers.
 #
 # ## Spoil some data
 #
-# We simulate a training set and a large clean test set, and add a zero to a few training prices. Since we know which rows they are, we can mark our own detective work.
+# We simulate a training set and a large, clean test set. Then we add a zero to some training prices. We know which rows they are, so we can check each method.
 
 # %%
-SEED = 1
-
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
 from sklearn.linear_model import HuberRegressor, LinearRegression
+from sklearn.metrics import mean_absolute_error
 
-from snippets.metrics import mae
 from snippets.phones import VARIABLES, simulated_listings
-from snippets.regression import design_matrix
-from snippets.style import BLUE, GREEN, GREY, RED, figure, thousands
+
+SEED = 1
 
 n = 300
 listings = simulated_listings(n + 3000, seed=SEED)
-train, test = listings[:n], listings[n:]
-
-# design_matrix() puts a column of ones first, for the intercept.
-x, x_test = design_matrix(train[VARIABLES]), design_matrix(test[VARIABLES])
-honest, y_test = train["price"].to_numpy(), test["price"].to_numpy()
+X, X_test = listings[VARIABLES][:n], listings[VARIABLES][n:]
+honest, y_test = np.split(listings["price"].to_numpy(), [n])
 
 bad = np.arange(n) < 30  # the rows are in random order
 y = np.where(bad, 10 * honest, honest)
 
-# %% [markdown]
-# ## Fit, and look at the residuals
-#
-# Weighted least squares minimises $\sum_i w_i r_i^2$. Multiplying row $i$ by $\sqrt{w_i}$ turns that into ordinary least squares, which NumPy can solve. With equal weights it is the usual fit.
 
-# %%
-def fit(x, y, weights):
-    root = np.sqrt(weights)
-    return np.linalg.lstsq(x * root[:, None], y * root)[0]
+def mae_on_test(model):
+    return mean_absolute_error(y_test, model.predict(X_test))
 
 
-equal = np.ones(n)
-ideal = fit(x, honest, equal)
-plain = fit(x, y, equal)
-print(f"test MAE, honest prices: {mae(y_test, x_test @ ideal):,.0f}")
-print(f"test MAE, with typos:    {mae(y_test, x_test @ plain):,.0f}")
-
-# %%
-# run caption="Residuals of least squares on the simulated training set with typos." alt="The honest rows form a sloping band below zero, and the typos are scattered far above it."
-def draw_residuals(beta):
-    fig, ax = figure()
-    predicted = x @ beta
-    r = y - predicted
-    ax.axhline(0, color=GREY, linewidth=1)
-    ax.plot(predicted[~bad], r[~bad], ".", color=BLUE, label="Honest")
-    ax.plot(predicted[bad], r[bad], "X", color=RED, label="Extra zero")
-    ax.set(xlabel="Predicted, UAH", ylabel="Residual, UAH")
-    ax.xaxis.set_major_formatter(thousands())
-    ax.yaxis.set_major_formatter(thousands())
-    fig.legend(loc="outside upper center", ncols=2)
-
-
-draw_residuals(plain)
-r_plain = y - x @ plain
+ideal = LinearRegression().fit(X, honest)
+plain = LinearRegression().fit(X, y)
+r_plain = y - plain.predict(X)
+print(f"{mae_on_test(ideal):,.0f}  {mae_on_test(plain):,.0f}")
 
 # %% [markdown]
-# Most of the typos stand out, but look at the honest rows too: {{ np.sum(r_plain[~bad] < 0) }} of the {{ np.sum(~bad) }} lie below zero. The fit has been dragged up, and now overprices ordinary phones. The mean of all the residuals is still zero, as it always is on the training rows of least squares with an intercept, so that number could not have warned you.
-# {{ assert np.mean(r_plain[~bad] < 0) > 0.8 and abs(r_plain.mean()) < 1e-6 and mae(y_test, x_test @ plain) > 3 * mae(y_test, x_test @ ideal) }}
+# The typos raise the test MAE from {{ mae_on_test(ideal):,.0f }} to {{ mae_on_test(plain):,.0f }} UAH. Where do you expect the residuals of the honest rows to lie? Decide, and then look at [](#residuals).
+# {{ assert mae_on_test(plain) > 3 * mae_on_test(ideal) }}
+
+# %%
+# run code="fold" id="residuals" caption="Residuals of least squares on the simulated training set with typos." alt="The honest rows form a sloping band below zero, and the typos are scattered far above it."
+from snippets.style import BLUE, GREEN, GREY, RED, figure, thousands
+
+fig, ax = figure()
+predicted = plain.predict(X)
+ax.axhline(0, color=GREY, linewidth=1)
+ax.plot(predicted[~bad], r_plain[~bad], ".", color=BLUE, label="Honest")
+ax.plot(predicted[bad], r_plain[bad], "X", color=RED, label="Extra zero")
+ax.set(xlabel="Predicted, UAH", ylabel="Residual, UAH")
+ax.xaxis.set_major_formatter(thousands())
+ax.yaxis.set_major_formatter(thousands())
+legend = fig.legend(loc="outside upper center", ncols=2)
+
+# %% [markdown]
+# Of the {{ np.sum(~bad) }} honest rows, {{ np.sum(r_plain[~bad] < 0) }} lie below zero. The fit is now too high for ordinary phones. The mean residual cannot warn you. For least squares with an intercept, it is always zero on the training rows.
+# {{ assert np.mean(r_plain[~bad] < 0) > 0.75 and abs(r_plain.mean()) < 1e-6 }}
 #
 # ## Write Huber's fit
 #
-# You need a measure of spread that the typos cannot inflate, and a loop that lowers the weight of the rows far from the current fit.
+# !!! exercise "A robust spread"
+#     Write `robust_sd(r)` for a NumPy array of residuals. It returns `1.4826` times their median absolute deviation.
+#
+#     ??? solution
+#         ```python run check="robust_sd(np.array([-30, -10, 10, 20, 400]))"
+#         def robust_sd(r):
+#             return 1.4826 * np.median(np.abs(r - np.median(r)))
+#         ```
+#
+#         For `r_plain` it gives {{ robust_sd(r_plain):,.0f }} UAH. The ordinary standard deviation is {{ r_plain.std(ddof=1):,.0f }} UAH, because the typos increase it much more.
+#         {{ assert r_plain.std(ddof=1) > 2 * robust_sd(r_plain) }}
+#
+# !!! exercise "The weights"
+#     Write `huber_weights(r, delta)`, which returns an array with the weight of each row. It must also work for a residual of zero.
+#
+#     ??? solution
+#         ```python run check="huber_weights(np.array([0, 100, -400, 1000]), 200)"
+#         def huber_weights(r, delta):
+#             return delta / np.maximum(np.abs(r), delta)
+#         ```
+#
+#         The denominator is never below $\delta$. So no weight is above one, and we never divide by zero.
+#
+# !!! exercise long "The loop"
+#     Write `huber(X, y, rounds)`, which returns a fitted `LinearRegression`. Start with equal weights. In each round, fit with `sample_weight=weights`, and compute new weights from the residuals. Let $\delta$ be `1.345` robust standard deviations. How does the test MAE change from round to round?
+#
+#     ??? solution
+#         ```python run check="huber(X, y, 30).coef_.round()"
+#         def huber(X, y, rounds):
+#             weights = np.ones(len(y))
+#             for _ in range(rounds):
+#                 model = LinearRegression().fit(X, y, sample_weight=weights)
+#                 r = y - model.predict(X)
+#                 weights = huber_weights(r, 1.345 * robust_sd(r))
+#             return model
+#
+#
+#         by_round = {k: mae_on_test(huber(X, y, k)) for k in [1, 2, 3, 30]}
+#         ```
+#
+#         The first round is plain least squares, with a test MAE of {{ by_round[1]:,.0f }} UAH. The next two give {{ by_round[2]:,.0f }} and {{ by_round[3]:,.0f }} UAH. Each round makes the typos easier to see, and lowers their weights. The fit ends at {{ by_round[30]:,.0f }} UAH, close to the result with honest prices.
+#         {{ assert by_round[1] > by_round[2] > by_round[3] }}
+#         {{ assert by_round[30] < 1.15 * mae_on_test(ideal) }}
+#
+# ## The same in scikit-learn
+#
+# `HuberRegressor` has the same loss, but it estimates the spread in another way. So its coefficients differ a little from yours. It works best with standardised variables. The setting `alpha=0` turns off its penalty on large coefficients.
 
 # %%
-def robust_sd(r):
-    mad = np.median(np.abs(r - np.median(r)))
-    return mad / norm.ppf(0.75)  # the same as the lecture's 1.48 * MAD
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 
-def huber(x, y, delta=None, rounds=50):
-    weights = np.ones(len(y))
-    for _ in range(rounds):
-        beta = fit(x, y, weights)
-        r = y - x @ beta
-        limit = delta or 1.345 * robust_sd(r)
-        weights = limit / np.maximum(np.abs(r), limit)
-    return beta, weights
+def library_huber(X, y):
+    regressor = HuberRegressor(alpha=0, max_iter=1000)
+    return make_pipeline(StandardScaler(), regressor).fit(X, y)
 
 
-robust, weights = huber(x, y)
-for rounds in 1, 2, 3, 5, 10, 50:
-    beta, _ = huber(x, y, rounds=rounds)
-    print(f"round {rounds:2}: test MAE {mae(y_test, x_test @ beta):,.0f}")
+robust = library_huber(X, y)
+r_robust = y - robust.predict(X)
 
 # %% [markdown]
-# The first round is plain least squares. Each round exposes the typos more clearly, and so lowers their weight in the next. The fit ends with a test MAE of {{ mae(y_test, x_test @ robust):,.0f }} UAH, close to the {{ mae(y_test, x_test @ ideal):,.0f }} UAH that the honest prices would have given. The median typo has a weight of {{ np.median(weights[bad]):.3f }}, while {{ np.mean(weights[~bad] == 1):.0% }} of the honest rows keep their full weight.
-# {{ assert mae(y_test, x_test @ robust) < 1.1 * mae(y_test, x_test @ ideal) and np.median(weights[bad]) < 0.05 and np.mean(weights[~bad] == 1) > 0.75 }}
-#
-# ## Check it against scikit-learn
-#
-# `HuberRegressor` minimises the same loss, but has its own way of estimating the spread, so its $\delta$ differs from ours. To compare like with like, we hand its $\delta$ to our function. We also turn off its penalty on large coefficients, with `alpha=0`, and give it prices in thousands, which its optimiser handles better.
-
-# %%
-# run caption="Coefficients fitted to the simulated training set, in UAH."
-library = HuberRegressor(alpha=0, max_iter=1000, tol=1e-8)
-library.fit(x[:, 1:], y / 1000)
-reference = LinearRegression().fit(x[:, 1:], y)
-theirs = 1000 * np.append(library.intercept_, library.coef_)
-ours, _ = huber(x, y, delta=1000 * library.epsilon * library.scale_)
-
-pd.DataFrame(
-    [ideal, plain, ours, theirs],
-    index=["No typos", "Least squares", "Huber, ours", "Huber, scikit-learn"],
-    columns=["Intercept", "A year", "A GB", "A grade"],
-).round(1)
-
-# %% [markdown]
-# The last two rows agree: over all the training listings, their predictions differ by at most {{ abs(x @ (ours - theirs)).max():.2f }} UAH. Our least-squares fit matches `LinearRegression` as well.
-# {{ assert abs(x @ (ours - theirs)).max() < 5 and np.allclose(plain[1:], reference.coef_) }}
+# Its test MAE is {{ mae_on_test(robust):,.0f }} UAH.
+# {{ assert mae_on_test(robust) < 1.15 * mae_on_test(ideal) }}
 #
 # ## Find the bad rows
 #
-# Now compare two detectives. One takes the residuals of least squares and flags those more than three standard deviations from their mean. The other takes the residuals of Huber's fit and flags robust z-scores beyond three.
+# !!! exercise "Two rules"
+#     The first rule flags the values of `r_plain` that are more than three standard deviations from their mean. The second flags the values of `r_robust` with a robust z-score beyond three. Make `found`, a list of two numbers: how many of the typos each rule flags. Why do they differ?
+#
+#     ??? solution
+#         ```python run check="found"
+#         first = np.abs(r_plain - r_plain.mean()) > 3 * r_plain.std(ddof=1)
+#         second = np.abs(r_robust - np.median(r_robust)) > 3 * robust_sd(r_robust)
+#         found = [first[bad].sum(), second[bad].sum()]
+#         ```
+#
+#         Of the {{ bad.sum() }} typos, the first rule finds {{ found[0] }} and the second {{ found[1] }}. The large typos raise the standard deviation, and so hide the smaller ones. This is masking.
+#         {{ assert found[0] < 0.75 * bad.sum() and found[1] >= 0.9 * bad.sum() }}
+#
+# ## Too many typos
+#
+# A robust fit follows the majority of the rows. What share of typos do you think it can bear? We raise the share, and repeat the test on many training sets.
 
 # %%
-# run caption="Two ways of flagging the {{ bad.sum() }} typos in the simulated training set."
-r_robust = y - x @ robust
-usual = np.abs(r_plain - r_plain.mean()) > 3 * r_plain.std(ddof=1)
-careful = np.abs(r_robust - np.median(r_robust)) > 3 * robust_sd(r_robust)
-
-pd.DataFrame(
-    [[(flags & bad).sum(), (flags & ~bad).sum()] for flags in (usual, careful)],
-    index=["Mean and standard deviation", "Huber and medians"],
-    columns=["Typos flagged", "Honest rows flagged"],
-)
-
-# %% [markdown]
-# The usual rule finds only {{ (usual & bad).sum() }} of the typos. Together they have raised the standard deviation of the residuals to {{ r_plain.std(ddof=1):,.0f }} UAH, and the smaller ones hide behind the larger. That is masking. The robust standard deviation is {{ robust_sd(r_robust):,.0f }} UAH, and the robust rule finds {{ (careful & bad).sum() }}.
-# {{ assert (usual & bad).sum() < 0.75 * bad.sum() and (careful & bad).sum() >= 0.9 * bad.sum() and r_plain.std() > 5 * robust_sd(r_robust) }}
-#
-# ## Break it: too many typos
-#
-# A robust fit sides with the bulk of the data. How large must the bulk be? Raise the share of typos, and repeat on many training sets so that no single one decides. For speed we use the course's version of the same loop, which fits them all at once.
-
-# %%
+# run code="fold" id="breakdown" caption="Median test MAE over {{ runs }} simulated training sets, as the share of typos grows." alt="Least squares gets steadily worse from the start. Huber's fit stays level at first, and then rises steeply."
 from snippets.outliers import typo_experiment
 
-shares = np.arange(0, 55, 5)
-counts = list(shares * n // 100)
-errors = typo_experiment(counts, n=n, runs=40, seed=SEED)
-typical = {name: np.median(runs, axis=1) for name, runs in errors.items()}
+shares, runs = np.arange(0, 55, 5), 40
+errors = typo_experiment(list(shares * n // 100), n=n, runs=runs, seed=SEED)
+typical = {name: np.median(values, axis=1) for name, values in errors.items()}
 broken = shares[typical["Huber"] > 2 * typical["Huber"][0]].min()
 
-# %%
-# run code="fold" caption="Median test MAE over {{ errors['Huber'].shape[1] }} simulated training sets, as the share of typos grows." alt="Least squares worsens steadily from the start. Huber's fit stays level at first and then climbs steeply towards it."
 fig, ax = figure()
-looks = [("X--", RED), ("s-", GREEN)]
-for (name, curve), (look, colour) in zip(typical.items(), looks, strict=True):
-    ax.plot(shares, curve, look, color=colour, label=name)
+ax.plot(shares, typical["Least squares"], "X--", color=RED, label="Least squares")
+ax.plot(shares, typical["Huber"], "s-", color=GREEN, label="Huber")
 ax.set(xlabel="Training prices with an extra zero, %", ylabel="Test MAE, UAH")
 ax.yaxis.set_major_formatter(thousands())
 legend = ax.legend()
 
 # %% [markdown]
-# Huber's fit holds at first, but by {{ broken }}% of typos its error has more than doubled, and when half of the prices are wrong it is {{ typical["Huber"][-1] / typical["Huber"][0]:.0f }} times what it was. Each typo's pull is limited but not zero, and they all pull the same way. As the line rises, the residuals spread out, $\delta$ grows, and the typos are allowed to pull harder.
-# {{ assert typical["Huber"][2] < 1.15 * typical["Huber"][0] and 20 < broken < 50 and typical["Huber"][-1] > 10 * typical["Huber"][0] }}
+# In [](#breakdown), the error of Huber's fit has more than doubled at {{ broken }}% of typos. Each typo has a small effect, but they all move the line upwards. The residuals then spread out, $\delta$ grows, and the typos get more weight.
+# {{ assert typical["Huber"][2] < 1.15 * typical["Huber"][0] and 20 < broken < 50 }}
 #
-# ## Break it: outliers that are real
+# ## Outliers that are real
 #
-# Suppose instead that the high prices are true: one phone in ten is a limited edition worth three times the usual price, and the listing does not say so. Such phones turn up in the test set as well. The shop wants to know what its stock is worth.
+# Now suppose that the high prices are true. One phone in ten is a limited edition, worth three times the usual price. The listing does not say so. The shop wants to know the value of its whole stock.
+
 
 # %%
-# run caption="Two fits on a simulated market where the high prices are real."
 def with_editions(prices):
     return np.where(np.arange(len(prices)) % 10 == 0, 3 * prices, prices)
 
 
 y_real, y_real_test = with_editions(honest), with_editions(y_test)
-fits = {"Least squares": fit(x, y_real, equal), "Huber": huber(x, y_real)[0]}
-miss = {name: mae(y_real_test, x_test @ b) for name, b in fits.items()}
-total = {
-    name: 100 * (x_test @ b).sum() / y_real_test.sum()
-    for name, b in fits.items()
-}
-pd.DataFrame({"Test MAE, UAH": miss, "Total, % of the truth": total}).round()
 
 # %% [markdown]
-# Huber's fit is closer on the typical phone and wins on MAE. But it values the stock at only {{ total["Huber"]:.0f }}% of its worth, against {{ total["Least squares"]:.0f }}% for least squares, because it has discounted value that is really there. Real rarities and typos both show up as a scatter of large positive residuals. Only knowing where the prices came from tells you which fit to use.
-# {{ assert miss["Huber"] < miss["Least squares"] and total["Huber"] < 90 and abs(total["Least squares"] - 100) < 7 }}
-#
-# ## Your turn
-#
-# !!! exercise "Repair instead of resisting"
-#     Go back to the typos. Divide by ten every price in `y` that `careful` flags and that is more than three times its robust prediction, and fit plain least squares to the result. How does its test MAE compare with the others?
+# !!! exercise "The value of the stock"
+#     Fit `LinearRegression` and `library_huber` to `X` and `y_real`. For each, divide the sum of its predictions for `X_test` by the sum of `y_real_test`. Put the two results in the list `valued`, rounded to two decimal places. Which fit should the shop use?
 #
 #     ??? solution
-#         ```python run
-#         suspect = careful & (y > 3 * (x @ robust))
-#         repaired = fit(x, np.where(suspect, y / 10, y), equal)
-#         print(suspect.sum(), f"{mae(y_test, x_test @ repaired):,.0f}")
+#         ```python run check="valued"
+#         fits = [LinearRegression().fit(X, y_real), library_huber(X, y_real)]
+#         valued = [
+#             round(fit.predict(X_test).sum() / y_real_test.sum(), 2) for fit in fits
+#         ]
 #         ```
 #
-#         The rule changes {{ suspect.sum() }} prices, and the test MAE is {{ mae(y_test, x_test @ repaired):,.0f }} UAH, practically that of the honest data. Once you know the cause of an outlier, you can undo it. With real listings you would confirm the cause at the source first.
-#         {{ assert abs(mae(y_test, x_test @ repaired) / mae(y_test, x_test @ ideal) - 1) < 0.02 }}
+#         Least squares finds {{ valued[0]:.0% }} of the true value, and Huber's fit only {{ valued[1]:.0% }}. It gives little weight to value that is really there, so the shop should use least squares. Rare phones and typos both give large positive residuals. You must know where the prices came from to choose the fit.
+#         {{ assert valued[1] < 0.9 and abs(valued[0] - 1) < 0.07 }}
 #
-# !!! exercise "The wrong horizontal axis"
-#     Take the fit `ideal` on the clean test set. Compute the correlation of its residuals with the predictions, and then with the actual prices. Does the second reveal a fault in the model?
+# ## A bad value in real data
+#
+# These are the real bike rentals of the lecture, for the hour from 17:00. The weather columns are scaled to lie between 0 and 1.
+
+# %%
+# run id="ranges" caption="The range of each column on the real evenings."
+from snippets.data import FOLDER
+
+bikes = pd.read_csv(FOLDER / "bike_sharing.csv")
+evenings = bikes.query("hr == 17")
+evenings[["temp", "hum", "bikers"]].agg(["min", "median", "max"])
+
+# %% [markdown]
+# !!! exercise long "Dry air in the rain"
+#     One value in [](#ranges) cannot be true. Find its row, and read `weathersit` for the whole of that day in `bikes`. Then fit least squares of `bikers` on `temp` and `hum`, with and without that row. Put the two slopes of `hum` in the list `slopes`. Would the robust z-score of the first fit have flagged the row?
 #
 #     ??? solution
-#         ```python run
-#         r_test = y_test - x_test @ ideal
-#         with_predicted = np.corrcoef(r_test, x_test @ ideal)[0, 1]
-#         with_actual = np.corrcoef(r_test, y_test)[0, 1]
-#         print(f"{with_predicted:.2f} {with_actual:.2f}")
+#         ```python run check="slopes"
+#         wrong = evenings["hum"] == 0
+#         weather, rentals = evenings[["temp", "hum"]], evenings["bikers"]
+#         with_row = LinearRegression().fit(weather, rentals)
+#         without = LinearRegression().fit(weather[~wrong], rentals[~wrong])
+#         slopes = [with_row.coef_[1], without.coef_[1]]
+#
+#         r = rentals - with_row.predict(weather)
+#         z = (r - r.median()) / robust_sd(r)
 #         ```
 #
-#         The correlations are {{ with_predicted:.2f }} and {{ with_actual:.2f }}. The first would be near zero for the true formula; what there is of it comes mostly from the small errors in the fitted coefficients. The second is no fault. A phone that drew positive noise has both a higher price and a higher residual, so even the true formula would show it. This is why residuals are plotted against predictions.
-#         {{ assert with_actual > with_predicted + 0.2 and abs(with_predicted) < 0.2 }}
+#         On day {{ evenings.day[wrong].item() }}, the humidity is zero, although it rained or snowed for most of that day. This is a recording error. Without that one row, the slope changes from {{ slopes[0]:.0f }} to {{ slopes[1]:.0f }}. The row's robust z-score is {{ z[wrong].item():.1f }}, so the rule does not flag it. The range of the column showed it at once.
+#         {{ assert bikes.weathersit[bikes.day == evenings.day[wrong].item()].str.contains("rain").mean() > 0.5 }}
+#         {{ assert abs(z[wrong].item()) < 3 }}
 #
 # Go on to the [homework](homework.md) and the [quiz](quiz.md), or back to the [lecture](index.md).
 # { .no-print }

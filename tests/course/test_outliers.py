@@ -9,6 +9,7 @@ from snippets.outliers import (
     FRAUD_PRICE,
     add_listing,
     all_scores,
+    false_flag_share,
     huber_fit,
     robust_sd,
     robust_z,
@@ -100,3 +101,8 @@ def test_typos_ruin_least_squares_and_spare_huber():
     assert errors["Huber"].mean(axis=1) == pytest.approx([noise, noise], rel=0.08)
     assert errors["Least squares"][0].mean() == pytest.approx(noise, rel=0.08)
     assert errors["Least squares"][1].min() > 2 * noise
+
+
+@pytest.mark.parametrize(("n", "one_in"), [(7, 21), (90, 212), (5000, 370)])
+def test_the_robust_rule_flags_more_clean_rows_in_small_sets(n, one_in):
+    assert 1 / false_flag_share(n, runs=2_000_000 // n, seed=0) == pytest.approx(one_in, rel=0.06)
