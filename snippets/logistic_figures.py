@@ -83,7 +83,7 @@ def draw_likelihood(debt: Column, defaulted: Column, intercept: float, slope: fl
     )
     spots = [(-8.5, 0.06), (-6.5, 0.065), (-8, 0.13), (-8.5, 0.21)]
     right.clabel(contours, manual=spots, fontsize=9, colors=INK)
-    right.plot(*fit_logistic(x, y), "^", color=GREEN, markersize=7, label="Top")
+    right.plot(*fit_logistic(x, y), "^", color=GREEN, markersize=7, label="Maximum")
     right.plot(intercept, slope, "o", color=INK, markersize=9, fillstyle="none", label="This curve")
     right.set(xlabel="Intercept β₀", ylabel="Slope β₁", title="The log-likelihood")
     right.set(xticks=[-8, -4, 0], yticks=[0, 0.1, 0.2])
@@ -111,14 +111,16 @@ def draw_estimates(estimates: Mapping[str, Array], truth: float) -> Figure:
 def draw_probit(z: float, beta: Array, probit: Array) -> Figure:
     """The latent variable of an applicant with linear predictor `z`, and both fitted curves."""
     fig, (left, right) = figure(1, 2)
-    strain = np.linspace(-8, 6, 141)
-    density = logistic_distribution.pdf(strain, loc=z)
-    left.plot(strain, density, "-", color=INK)
-    left.fill_between(strain, density, where=strain >= 0, fc="none", ec=RED, hatch="////")
+    stress = np.linspace(-8, 6, 141)
+    density = logistic_distribution.pdf(stress, loc=z)
+    left.plot(stress, density, "-", color=INK)
+    left.fill_between(stress, density, where=stress >= 0, fc="none", ec=RED, hatch="////")
     left.vlines(z, 0, density.max(), color=GREY, linestyle=":", linewidth=1.3)
     left.text(z, density.max() * 1.03, "z", ha="center")
     left.text(2, 0.07, "Default")
-    left.set(xlabel="Strain, z + ε", ylabel="Density", ylim=(0, 0.29), title="One applicant")
+    left.set(
+        xlabel="Financial stress, z + ε", ylabel="Density", ylim=(0, 0.29), title="One applicant"
+    )
     right.plot(DEBT, predict_probability(beta, DEBT), "-", color=GREEN, label="Logistic")
     right.plot(DEBT, norm.cdf(linear_predictor(probit, DEBT)), "--", color=INK, label="Probit")
     right.set(xlabel=DEBT_LABEL, ylabel=PROBABILITY_LABEL, ylim=(0, 1), title="Two fits")
