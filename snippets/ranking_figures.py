@@ -14,6 +14,8 @@ from snippets.arrays import Column
 from snippets.ranking import calibration_table, roc_curve, share_caught
 from snippets.style import BLUE, COLOURS, DASHES, GREY, INK, MARKERS, PALE, RED, figure
 
+LEAF = "Loans: {:,}\nScore: {:.2f}"
+
 
 def draw_tree(model: DecisionTreeClassifier, questions: Mapping[str, str]) -> Figure:
     """A shallow fitted tree. `questions` has a template for each variable, such as "Age > {}?"."""
@@ -23,7 +25,7 @@ def draw_tree(model: DecisionTreeClassifier, questions: Mapping[str, str]) -> Fi
     def draw_node(node: int, x: float, level: int) -> None:
         is_leaf = tree.children_left[node] < 0
         if is_leaf:
-            text = f"{tree.n_node_samples[node]:,} loans\nScore {tree.value[node, 0, 1]:.2f}"
+            text = LEAF.format(tree.n_node_samples[node], tree.value[node, 0, 1])
         else:
             text = questions[model.feature_names_in_[tree.feature[node]]]
             text = text.format(tree.threshold[node])
@@ -122,7 +124,7 @@ def draw_auc_runs(areas: pd.DataFrame, ceiling: float) -> Figure:
     ax.axvline(ceiling, color=INK, linestyle=":", linewidth=1.5)
     ax.text(ceiling, -0.65, "True probability", ha="right", va="bottom", fontsize=10)
     ax.set_yticks(range(areas.shape[1]), areas.columns)
-    ax.set(xlabel="AUC on the test set", ylim=(areas.shape[1] - 0.5, -0.6))
+    ax.set(xlabel="AUC on the validation set", ylim=(areas.shape[1] - 0.5, -0.6))
     return fig
 
 

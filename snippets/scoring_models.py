@@ -8,28 +8,25 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from snippets.loans import VARIABLES
 
 # fmt: off
 # --8<-- [start:five_scores]
-NEIGHBOURS, DEPTH, TREES, LEAF = 25, 3, 50, 10
-
-
 def five_scores(
     train: pd.DataFrame, new: pd.DataFrame, seed: int
 ) -> pd.DataFrame:
     """Fit five models to `train`, and score the rows of `new` with each."""
-    X, y, X_new = train[VARIABLES], train["defaulted"], new[VARIABLES]
+    columns = ["debt", "income", "late", "age"]
+    X, y, X_new = train[columns], train["defaulted"], new[columns]
     classifiers = {
         "Logistic": make_pipeline(StandardScaler(), LogisticRegression()),
         "Neighbours": make_pipeline(
-            StandardScaler(), KNeighborsClassifier(NEIGHBOURS)
+            StandardScaler(), KNeighborsClassifier(n_neighbors=25)
         ),
         "Tree": DecisionTreeClassifier(
-            max_depth=DEPTH, min_samples_leaf=LEAF, random_state=seed
+            max_depth=3, min_samples_leaf=10, random_state=seed
         ),
         "Forest": RandomForestClassifier(
-            TREES, min_samples_leaf=LEAF, random_state=seed
+            n_estimators=50, min_samples_leaf=10, random_state=seed
         ),
     }
     scores = {"Linear": LinearRegression().fit(X, y).predict(X_new)}

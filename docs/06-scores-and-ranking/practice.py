@@ -1,232 +1,197 @@
+# ---
+# description: Build a score, its ROC curve, its AUC and its calibration table, and see how each can mislead.
+# ---
+
 # %% [markdown]
 # # Practice: scores and ranking
 #
-# You will build a nearest-neighbour score, its ROC curve, its AUC and its calibration table in NumPy, and check each against scikit-learn. Then you will break things in three ways. Read the [lecture](index.md) first. All the loans here are simulated, and $Y = 1$ is a default.
+# You will build a nearest-neighbour score, and measure its ranking and its calibration. Then you will see three ways in which a score fails. Read the [lecture](index.md) first. Try each exercise before you open its solution. The later cells run without your answers.
+#
+# The loans are simulated, and $Y = 1$ is a default. We standardise both sets with the *training* set's means and standard deviations, so that they have one scale.
 
 # %%
 import numpy as np
 import pandas as pd
-from sklearn import metrics
-from sklearn.calibration import calibration_curve
+from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from snippets.loans import VARIABLES, simulate_loans
-from snippets.ranking_figures import draw_roc
 
 SEED = 1
 rng = np.random.default_rng(SEED)
 
-train, test = simulate_loans(800, rng), simulate_loans(1500, rng)
-X_train, y_train = train[VARIABLES].to_numpy(), train.defaulted.to_numpy()
-X_test, y = test[VARIABLES].to_numpy(), test.defaulted.to_numpy()
+train, valid = simulate_loans(800, rng), simulate_loans(1500, rng)
+X_train, y_train = train[VARIABLES].to_numpy(), train["defaulted"].to_numpy()
+X_valid, y = valid[VARIABLES].to_numpy(), valid["defaulted"].to_numpy()
+
+centre, spread = X_train.mean(axis=0), X_train.std(axis=0)
+known, new = (X_train - centre) / spread, (X_valid - centre) / spread
 train[[*VARIABLES, "defaulted"]].head()
 
 # %% [markdown]
 # ## A score from the neighbours
 #
-# Standardise both sets with the *training* set's means and standard deviations, so that they share one scale. Then, for each new applicant, find the nearest past borrowers and take the share who defaulted.
+# !!! exercise "One applicant"
+#     Write `neighbour_score(applicant, k)`. Here `applicant` is one row of `new`. Find the `k` rows of `known` that are nearest to it, and return their share of defaults. `np.argsort` will help.
+#
+#     ??? solution
+#         ```python run check="[neighbour_score(row, 25) for row in new[:10]]"
+#         def neighbour_score(applicant, k):
+#             squared_distance = ((known - applicant) ** 2).sum(axis=1)
+#             return y_train[np.argsort(squared_distance)[:k]].mean()
+#         ```
+#
+#         We need no root, because it does not change the order of the distances. With `k=25`, the first applicant scores {{ neighbour_score(new[0], 25):.2f }}.
+#         {{ assert np.isclose(neighbour_score(new[0], 25), KNeighborsClassifier(25).fit(known, y_train).predict_proba(new[:1])[0, 1]) }}
+#
+# scikit-learn scores all the applicants at once.
 
 
 # %%
-def neighbour_score(known, outcomes, new, neighbours=25):
-    # One row for each new applicant, one column for each past borrower.
-    squared_distance = ((new[:, None] - known) ** 2).sum(axis=2)
-    nearest = np.argsort(squared_distance, axis=1)[:, :neighbours]
-    return outcomes[nearest].mean(axis=1)
+def neighbours(X, X_new, k=25):
+    return KNeighborsClassifier(k).fit(X, y_train).predict_proba(X_new)[:, 1]
 
 
-centre, spread = X_train.mean(axis=0), X_train.std(axis=0)
-known, new = (X_train - centre) / spread, (X_test - centre) / spread
-score = neighbour_score(known, y_train, new)
-
-model = KNeighborsClassifier(25).fit(known, y_train)
-agree = np.isclose(score, model.predict_proba(new)[:, 1])
+score = neighbours(known, new)
 
 # %% [markdown]
-# Our score matches scikit-learn's for {{ agree.sum():, }} of the {{ len(y):, }} applicants. (They can differ only when two borrowers tie for the last place among the neighbours.) It takes just {{ len(np.unique(score)) }} different values, so we shall have to handle tied scores properly.
-# {{ assert agree.mean() > 0.995 and len(np.unique(score)) <= 26 }}
+# The score has only {{ len(np.unique(score)) }} different values, so there are many ties.
+# {{ assert len(np.unique(score)) <= 26 }}
 #
-# ## The ROC curve
+# ## The ROC curve and AUC
 #
-# Try each distinct score as a threshold, from the highest, which refuses nobody. Add one below them all, which refuses everybody.
-
+# !!! exercise "One point of the curve"
+#     Write `rates(y, score, threshold)`. It returns the false positive rate and then the true positive rate, when you refuse every score above the threshold. Try it with `threshold=0.3`.
+#
+#     ??? solution
+#         ```python run check="rates(y, score, 0.3)"
+#         def rates(y, score, threshold):
+#             refused = score > threshold
+#             return refused[y == 0].mean(), refused[y == 1].mean()
+#         ```
+#
+#         This threshold refuses {{ rates(y, score, 0.3)[0]:.0% }} of the repaid loans and {{ rates(y, score, 0.3)[1]:.0% }} of the defaults. scikit-learn's `roc_curve` gives such points for all thresholds. It refuses scores *at or above* each threshold.
+#
+# !!! exercise "Count the pairs"
+#     Write `auc(y, score)` without scikit-learn. Compare every default with every repaid loan, and count a tie as a half. What happens to the AUC of `np.exp(score)`, and of `-score`?
+#
+#     ??? solution
+#         ```python run check="auc(y, score)"
+#         def auc(y, score):
+#             gap = score[y == 1][:, None] - score[y == 0]  # one cell for each pair
+#             return np.mean(gap > 0) + np.mean(gap == 0) / 2
+#         ```
+#
+#         The AUC is {{ auc(y, score):.3f }}, as `roc_auc_score` also says. The exponential keeps the order, so it keeps the AUC. The minus sign reverses the order, and gives {{ auc(y, -score):.3f }}.
+#         {{ assert np.isclose(auc(y, score), roc_auc_score(y, score)) }}
+#         {{ assert np.isclose(auc(y, np.exp(score)), 1 - auc(y, -score)) }}
+#
+# How much would the AUC change on another validation set? The **bootstrap** estimates this. It draws many sets of the same size from our rows, at random and with repeats. Each row of `resamples` holds the row numbers of one such set.
 
 # %%
-def roc(y, score):
-    thresholds = np.append(np.unique(score)[::-1], -np.inf)
-    refused = score > thresholds[:, None]  # one row for each threshold
-    return refused[:, y == 0].mean(axis=1), refused[:, y == 1].mean(axis=1)
-
-
-false_rate, true_rate = roc(y, score)
-theirs = metrics.roc_curve(y, score, drop_intermediate=False)
+resamples = rng.integers(len(y), size=(100, len(y)))
 
 # %% [markdown]
-# These are the same {{ len(false_rate) }} points that scikit-learn finds. Its thresholds are one place out from ours, because it flags a score *at or above* the threshold.
-# {{ assert np.allclose([false_rate, true_rate], theirs[:2]) and np.allclose(theirs[2][1:], np.unique(score)[::-1]) }}
+# !!! exercise "How sure is an AUC?"
+#     Compute `roc_auc_score` on each resample. Put the standard deviation of the results in `error`, rounded to three decimal places. How many digits of the AUC can you trust?
 #
-# ## AUC, three ways
+#     ??? solution
+#         ```python run check="error"
+#         again = [roc_auc_score(y[rows], score[rows]) for rows in resamples]
+#         error = round(np.std(again), 3)
+#         ```
 #
-# Measure the area as a row of trapezia, count the pairs, and ask the library.
-
-
-# %%
-def auc(y, score):
-    gap = score[y == 1][:, None] - score[y == 0]  # every default-repaid pair
-    return np.mean(gap > 0) + np.mean(gap == 0) / 2
-
-
-by_area = np.sum(np.diff(false_rate) * (true_rate[1:] + true_rate[:-1]) / 2)
-by_pairs = auc(y, score)
-by_library = metrics.roc_auc_score(y, score)
-print(f"{by_area:.6f}  {by_pairs:.6f}  {by_library:.6f}")
-
-# %% [markdown]
-# All three agree. A tie makes a sloping step, which cuts its block of pairs in half, and that is why a tied pair counts as a half. Exponentiating the score leaves the AUC at {{ auc(y, np.exp(score)):.3f }}, and reversing it gives {{ auc(y, -score):.3f }}.
-# {{ assert np.allclose([by_area, by_library, auc(y, np.exp(score)), 1 - auc(y, -score)], by_pairs) }}
+#         The standard error is {{ error }}. Two standard errors on each side give a range from {{ auc(y, score) - 2 * error:.2f }} to {{ auc(y, score) + 2 * error:.2f }}. Even the second decimal place is uncertain.
+#         {{ assert 0.007 < error < 0.02 }}
 #
 # ## Calibration
 #
-# Cut the applicants into five groups by score, keeping ties together, and compare what was predicted with what happened.
+# !!! exercise "The riskiest applicants"
+#     Take the applicants whose score is above a half. Make the list `top`, with their mean score and then their share of defaults. Find the standard error of that share. How would you judge the gap between the two numbers?
+#
+#     ??? solution
+#         ```python run check="top"
+#         risky = score > 0.5
+#         top = [score[risky].mean(), y[risky].mean()]
+#         top_error = np.sqrt(top[1] * (1 - top[1]) / risky.sum())
+#         ```
+#
+#         The mean score is {{ top[0]:.0% }}, and {{ top[1]:.0% }} defaulted. The gap is {{ abs(top[0] - top[1]) / top_error:.1f }} standard errors. Chance easily explains a gap of up to two. In this sample the gap is larger, so these scores are too low. One cause is that a very risky applicant's neighbours are mostly less risky than she is. `calibration_curve`, in `sklearn.calibration`, makes this comparison for several groups.
+#         {{ observe top[1] - top[0] > 2 * top_error }}
+#
+# ## The wrong units
+#
+# Now skip the standardising, and record income in UAH instead of thousands. The information is the same. What do you expect the ROC curve to do?
 
 # %%
-# run caption="Calibration of the neighbours' score on the simulated test loans."
-group = np.searchsorted(np.quantile(score, [0.2, 0.4, 0.6, 0.8]), score)
-table = pd.DataFrame(
-    [
-        (np.sum(group == g), score[group == g].mean(), y[group == g].mean())
-        for g in np.unique(group)
-    ],
-    columns=["Loans", "Predicted", "Observed"],
-)
-table["Standard error"] = np.sqrt(
-    table.Observed * (1 - table.Observed) / table.Loans
-)
-observed, predicted = calibration_curve(y, score, n_bins=5, strategy="quantile")
-top = table.iloc[-1]
-top_gap = abs(top.Predicted - top.Observed) / top["Standard error"]
-table.round(3)
+# run id="units" caption="ROC curves of the neighbours' score on the simulated validation loans, with and without standardising." alt="The standardised score's curve bends towards the top left corner. The curve with income in UAH stays near the diagonal."
+from snippets.ranking_figures import draw_roc
 
-# %% [markdown]
-# The table matches `calibration_curve`. Judge each gap against its standard error: even true probabilities would often miss by one, and now and then by two. The riskiest group was given {{ top.Predicted:.0% }} and {{ top.Observed:.0% }} defaulted. That gap is {{ top_gap:.1f }} standard errors, {{ "more than the test set's luck can easily explain" if top_gap > 2 else "which the test set's luck could explain" }}.
-# {{ assert np.allclose(table.Observed, observed) and np.allclose(table.Predicted, predicted) }}
-#
-# One training set cannot tell you whether the method itself leans one way. So draw many, and use the true probabilities, which the simulator knows. For the top fifth of each pile, compare the applicants' score with their true risk and with that of their neighbours.
-
-
-# %%
-# run caption="The top fifth of the pile: means over {{ runs }} simulated training and test sets."
-def top_fifth(neighbours):
-    past, fresh = simulate_loans(len(train), rng), simulate_loans(300, rng)
-    X, X_new = past[VARIABLES].to_numpy(), fresh[VARIABLES].to_numpy()
-    scale = X.std(axis=0)
-    # Average the neighbours' outcomes, and their true probabilities too.
-    columns = past[["defaulted", "probability"]].to_numpy()
-    s, around = neighbour_score(X / scale, columns, X_new / scale, neighbours).T
-    rows = np.argsort(s, kind="stable")[-len(s) // 5 :]
-    return pd.Series({
-        "Score": s[rows].mean(),
-        "Neighbours' true risk": around[rows].mean(),
-        "Own true risk": fresh.probability[rows].mean(),
-    })
-
-
-runs, usual, few = 30, 25, 3
-wide = pd.DataFrame([top_fifth(usual) for _ in range(runs)])
-narrow = pd.DataFrame([top_fifth(few) for _ in range(runs)])
-timid = wide.Score < wide["Own true risk"]
-bold = narrow.Score > narrow["Own true risk"]
-pd.DataFrame(
-    {f"{usual} neighbours": wide.mean(), f"{few} neighbours": narrow.mean()}
-).T.round(2)
-
-# %% [markdown]
-# With {{ usual }} neighbours, the score understates the risk at the top in {{ timid.sum() }} of the {{ runs }} runs. An extreme applicant's neighbours are mostly less extreme than she is, and the score is built from their outcomes. With {{ few }}, it overstates the risk in {{ bold.sum() }} of the runs, because the top of the pile fills with people whose few neighbours happened to be unlucky. A share of neighbours is not calibrated just because it is a share.
-# {{ assert timid.mean() > 0.8 and bold.mean() > 0.8 and (wide["Own true risk"] - wide["Neighbours' true risk"]).mean() > 0.04 and (narrow.Score - narrow["Neighbours' true risk"]).mean() > 0.1 }}
-#
-# ## Break it: change the units
-#
-# Skip the standardising, and record income in UAH instead of thousands. The information is exactly the same.
-
-# %%
-# run caption="ROC curves of the neighbours' score on the simulated test loans, with and without standardising." alt="The standardised score's curve bows towards the top left corner. The curve with income in UAH stays near the diagonal."
 units = np.where(np.array(VARIABLES) == "income", 1000, 1)
-careless = neighbour_score(X_train * units, y_train, X_test * units)
+careless = neighbours(X_train * units, X_valid * units)
 draw_roc(y, {"Standardised": score, "Income in UAH": careless})
 
 # %% [markdown]
-# The AUC falls from {{ by_pairs:.3f }} to {{ auc(y, careless):.3f }}. A difference of a hundred UAH in income now counts for as much as the whole range of debt, so the neighbours are simply people with much the same income. No error or warning tells you so.
-# {{ assert auc(y, careless) < by_pairs - 0.12 }}
+# In [](#units), the AUC falls from {{ roc_auc_score(y, score):.2f }} to {{ roc_auc_score(y, careless):.2f }}. A hundred UAH of income now counts as much as the whole range of debt. So the neighbours are just people with a similar income. No warning tells you this.
+# {{ assert roc_auc_score(y, careless) < roc_auc_score(y, score) - 0.12 }}
 #
-# ## Break it again: mark your own homework
+# ## The wrong rows
 #
-# Use a single neighbour, and score the training set itself.
+# !!! exercise short "One neighbour"
+#     Use `neighbours` with `k=1`. Make the list `both`, with the AUC on the training set and then the AUC on the validation set. Guess the first number before you run the code.
+#
+#     ??? solution
+#         ```python run check="both"
+#         both = [
+#             roc_auc_score(y_train, neighbours(known, known, k=1)),
+#             roc_auc_score(y, neighbours(known, new, k=1)),
+#         ]
+#         ```
+#
+#         On the training set the AUC is {{ both[0]:.2f }}, because each borrower is her own nearest neighbour. On the validation set it is only {{ both[1]:.2f }}. If an AUC looks too good, first check which rows it was measured on.
+#         {{ assert both[0] > 0.99 and both[1] < roc_auc_score(y, score) - 0.07 }}
+#
+# ## The wrong form
+#
+# In the lecture, the true log-odds were a weighted sum. Now we keep the same applicants, but change the truth. The youngest and the oldest are risky, and debt matters less.
 
 # %%
-on_train = auc(y_train, neighbour_score(known, y_train, known, neighbours=1))
-on_test = auc(y, neighbour_score(known, y_train, new, neighbours=1))
-
-# %% [markdown]
-# The AUC is {{ on_train:.3f }} on the training set, because each borrower's nearest neighbour is herself. On the test set it is {{ on_test:.3f }}, well below what we had before. When an AUC looks too good to be true, first check which rows it was measured on.
-# {{ assert on_train > 0.99 and on_test < by_pairs - 0.07 }}
-#
-# ## Break the winner
-#
-# In the lecture, the linear and logistic scores won because the truth was a weighted sum. Keep the same applicants, and simulate a world in which the youngest and the oldest are risky and debt matters less.
-
-# %%
-# run caption="Five scores on simulated loans whose risk is lowest in middle age."
+# run id="other-truth" caption="Five scores on simulated loans whose risk is lowest in middle age."
 from snippets.scoring_models import five_scores
 
 
-def other_world(loans):
-    z = -4 + 0.02 * loans.debt + 0.8 * ((loans.age - 45) / 10) ** 2
+def other_truth(loans):
+    z = -4 + 0.02 * loans["debt"] + 0.8 * ((loans["age"] - 45) / 10) ** 2
     return loans.assign(defaulted=rng.binomial(1, 1 / (1 + np.exp(-z))))
 
 
-bent_train, bent_test = other_world(train), other_world(test)
-bent_y = bent_test.defaulted.to_numpy()
-areas = five_scores(bent_train, bent_test, SEED).apply(
-    lambda s: auc(bent_y, s.to_numpy())
-)
+def five_areas(train, valid):
+    scores = five_scores(train, valid, SEED)
+    return scores.apply(lambda s: roc_auc_score(valid["defaulted"], s))
+
+
+bent_train, bent_valid = other_truth(train), other_truth(valid)
+areas = five_areas(bent_train, bent_valid)
 areas.to_frame("AUC").round(3)
 
 # %% [markdown]
-# The order has turned over. The logistic score manages {{ areas.Logistic:.3f }}, while the forest reaches {{ areas.Forest:.3f }} and even the small tree {{ areas.Tree:.3f }}. A weighted sum cannot put both ends of the age range at the top of the pile. No method is best on all data, which is why you measure.
+# In [](#other-truth), the linear and logistic scores are now the worst. A weighted sum cannot put both the youngest and the oldest at the top of the list. No method is best on all data.
 # {{ assert areas[["Neighbours", "Tree", "Forest"]].min() > areas[["Linear", "Logistic"]].max() + 0.1 }}
 #
-# ## Your turn
-#
-# !!! exercise "Rescue the logistic score"
-#     Replace age with `(age - 45) ** 2` in `bent_train` and `bent_test`, and compute the five AUCs again. What changes, and why?
+# !!! exercise "Help the logistic score"
+#     Replace the column `age` with `(age - 45) ** 2` in copies of `bent_train` and `bent_valid`. Put the new AUC of the logistic score in `helped`. Why does it change?
 #
 #     ??? solution
-#         ```python run
-#         def fold(loans):
-#             return loans.assign(age=(loans.age - 45) ** 2)
+#         ```python run check="helped"
+#         def squared(loans):
+#             return loans.assign(age=(loans["age"] - 45) ** 2)
 #
-#         rescued = five_scores(fold(bent_train), fold(bent_test), SEED).apply(
-#             lambda s: auc(bent_y, s.to_numpy())
-#         )
+#
+#         helped = five_areas(squared(bent_train), squared(bent_valid))["Logistic"]
 #         ```
 #
-#         The logistic score rises to {{ rescued.Logistic:.3f }}, beside the forest's {{ rescued.Forest:.3f }}. With the right variable, the truth is a weighted sum again. The forest's advantage was that nobody had to tell it.
-#         {{ assert rescued.Logistic > areas.Logistic + 0.2 and abs(rescued.Logistic - rescued.Forest) < 0.04 }}
-#
-# !!! exercise "How far can you trust an AUC?"
-#     Draw a few hundred resamples of the test set, each of the same size and with replacement, and compute the AUC of `score` on each. This is the **bootstrap**. Compare the standard deviation of the results with `auc_standard_error` from `snippets.ranking`.
-#
-#     ??? solution
-#         ```python run
-#         from snippets import ranking
-#
-#         resamples = rng.integers(len(y), size=(200, len(y)))
-#         again = [ranking.auc(y[rows], score[rows]) for rows in resamples]
-#         formula = ranking.auc_standard_error(y, score)
-#         ```
-#
-#         The bootstrap gives {{ np.std(again):.4f }} and the formula {{ formula:.4f }}. With two standard errors either way, the AUC of this score lies between about {{ by_pairs - 2 * formula:.2f }} and {{ by_pairs + 2 * formula:.2f }}, so its third decimal place tells you nothing.
-#         {{ assert abs(np.std(again) / formula - 1) < 0.2 and formula > 0.005 }}
+#         It rises from {{ areas.Logistic:.2f }} to {{ helped:.2f }}. With the right variable, the true log-odds are a weighted sum again. The forest found the shape without this help.
+#         {{ assert helped > areas.Logistic + 0.2 and abs(helped - areas.Forest) < 0.04 }}
 #
 # Go on to the [homework](homework.md) and the [quiz](quiz.md), or back to the [lecture](index.md).
 # { .no-print }

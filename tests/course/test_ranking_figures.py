@@ -12,5 +12,5 @@ def test_a_drawn_tree_leads_each_answer_to_its_own_leaf():
     across = {text.get_text(): text.get_position()[0] for text in fig.axes[0].texts}
     plt.close(fig)
     root = across["Debt above 50?"]
-    assert max(across["No"], across["4 loans\nScore 0.25"]) < root
-    assert min(across["Yes"], across["2 loans\nScore 1.00"]) > root
+    assert max(across["No"], across["Loans: 4\nScore: 0.25"]) < root
+    assert min(across["Yes"], across["Loans: 2\nScore: 1.00"]) > root
