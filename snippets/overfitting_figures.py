@@ -34,11 +34,11 @@ def _error_axes(ax: Axes) -> None:
 
 
 def draw_three_fits(age: Array, price: Array, models: dict[str, int]) -> Figure:
-    """One sample, and three polynomials fitted to it."""
+    """One sample, and three polynomials fitted to it. `models` maps titles to degrees."""
     fig, axes = figure(2, 2, height=4.8, sharex=True, sharey=True)
     _market(axes[0, 0], "The sample and the truth")
-    for ax, (name, degree) in zip(axes.flat[1:], models.items(), strict=True):
-        _market(ax, f"{name}: degree {degree}")
+    for ax, (title, degree) in zip(axes.flat[1:], models.items(), strict=True):
+        _market(ax, title)
         _fit(ax, age, price, degree)
     for ax in axes.flat:
         _listings(ax, age, price)
@@ -52,14 +52,14 @@ def draw_complexity(
 ) -> Figure:
     """One polynomial, and its place among the RMSEs of degrees 0, 1, 2, …"""
     fig, (left, right) = figure(columns=2, height=3.2)
-    _market(left, f"The fit of degree {degree}")
+    _market(left, "The fit")
     _fit(left, age, price, degree)
     _listings(left, age, price)
     left.set(xlabel=AGE, ylabel=PRICE)
     _error_axes(right)
     for values, name, colour, line in [
-        (prediction, "prediction", RED, "X--"),
-        (training, "training", BLUE, "o-"),
+        (prediction, "Prediction", RED, "X--"),
+        (training, "Training", BLUE, "o-"),
     ]:
         right.plot(values, line, color=colour, markevery=[degree], markersize=8, label=name)
     right.set(title="Both errors", xlabel="Degree", xticks=range(0, len(training), 3))
@@ -79,12 +79,12 @@ def draw_error_curves(training: Array, prediction: Array) -> Figure:
     usual = np.median(prediction, axis=0)
     best = int(usual.argmin())
     arrow = {"arrowstyle": "->", "color": INK, "shrinkB": 5}
-    ax.annotate("lowest", (best, usual[best]), (best, 1550), ha="center", arrowprops=arrow)
-    ax.text(4, 280, "training error", color=BLUE, ha="center")
-    ax.text(7, 1480, "prediction error", color=RED, ha="center")
-    ax.text(degrees[-1], NOISE - 30, "noise", color=GREY, ha="right", va="top")
-    ax.text(1.6, 2300, "← underfitting")
-    ax.text(degrees[-1] - 1.4, 2300, "overfitting →", ha="right")
+    ax.annotate("Lowest", (best, usual[best]), (best, 1550), ha="center", arrowprops=arrow)
+    ax.text(4, 280, "Training error", color=BLUE, ha="center")
+    ax.text(7, 1480, "Prediction error", color=RED, ha="center")
+    ax.text(degrees[-1], NOISE - 30, "Noise", color=GREY, ha="right", va="top")
+    ax.text(1.6, 2300, "← Underfitting")
+    ax.text(degrees[-1] - 1.4, 2300, "Overfitting →", ha="right")
     ax.set(xlabel="Degree of the polynomial", xticks=degrees)
     ax.set(yticks=range(0, 2600, 500), ylim=(0, 2600))
     return fig
@@ -93,8 +93,8 @@ def draw_error_curves(training: Array, prediction: Array) -> Figure:
 def draw_many_fits(age: Array, prices: Array, models: dict[str, int]) -> Figure:
     """Each model fitted to several samples, one thin curve for each sample."""
     fig, axes = figure(rows=len(models), height=5.4, sharex=True)
-    for ax, (name, degree) in zip(axes, models.items(), strict=True):
-        _market(ax, f"{name}: degree {degree}")
+    for ax, (title, degree) in zip(axes, models.items(), strict=True):
+        _market(ax, title)
         curves = polynomial_fit(age, prices, degree, AGES) / 1000
         ax.plot(AGES, curves.T, "-", color=RED, linewidth=0.7, alpha=0.45)
     axes[-1].set_xlabel(AGE)
@@ -108,7 +108,7 @@ def draw_learning_curves(sizes: list[int], curves: dict[str, Array]) -> Figure:
     _error_axes(ax)
     for (name, values), marker in zip(curves.items(), "o^s", strict=True):
         ax.plot(sizes, values, marker=marker, markersize=6.5, label=name)
-    ax.text(sizes[0], NOISE - 50, "noise", color=GREY, va="top")
+    ax.text(sizes[0], NOISE - 50, "Noise", color=GREY, va="top")
     ax.set(xscale="log", xlabel="Training listings (logarithmic scale)")
     ax.set(ylabel="Prediction RMSE, UAH", ylim=(0, 3000))
     ax.set_xticks(sizes, [f"{size:,}" for size in sizes])

@@ -1,26 +1,30 @@
 # ---
-# description: Fit polynomials by hand, ruin a model with useless variables, and rescue it with a penalty.
+# description: Fit polynomials, spoil a model with useless variables, and repair it with ridge and the lasso.
 # ---
 
 # %% [markdown]
 # # Practice: overfitting
 #
-# You will fit polynomials by hand, measure both of their errors, and check them against scikit-learn. Then you will ruin a good pricing model with useless variables, and rescue it with a penalty. Read the [lecture](index.md) first.
+# You will fit polynomials and measure both of their errors. Then you will spoil a good model with useless variables, and repair it with a penalty. Read the [lecture](index.md) first. Try each exercise before you open its solution. The later cells run without your answers.
 #
-# ## Polynomials by hand
+# ## Polynomials
 #
-# Take one training sample from the lecture's simulated market. The lecture calculated prediction error from the true curve. Here we estimate it as you would in real life, on listings that the fit has not seen.
+# Take one training sample from the lecture's simulated market. We estimate the prediction error as you would at work, on listings that the fit has not seen.
 
 # %%
-SEED = 1
-
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
+from sklearn.preprocessing import StandardScaler
 
 from snippets.metrics import rmse
 from snippets.overfitting import NOISE, OLDEST, true_price
 
+SEED = 1
 rng = np.random.default_rng(SEED)
+
 age = np.linspace(0, OLDEST, 15)
 price = true_price(age) + rng.normal(0, NOISE, len(age))
 
@@ -28,54 +32,54 @@ new_age = rng.uniform(0, OLDEST, 5000)
 new_price = true_price(new_age) + rng.normal(0, NOISE, len(new_age))
 
 # %% [markdown]
-# A polynomial is a linear regression on the columns $1, x, x^2, \dots, x^k$. We first move the ages into the range from minus one to one. That changes the coefficients but not the fitted curve, and it keeps the high powers from growing so large that rounding spoils the answer.
-
-# %%
-# run caption="Both errors on one simulated sample, as RMSE in UAH."
-def powers(age, degree):
-    x = 2 * age / OLDEST - 1
-    return x[:, None] ** np.arange(degree + 1)
-
-
-def both_errors(degree):
-    beta = np.linalg.lstsq(powers(age, degree), price)[0]
-    return {
-        "Degree": degree,
-        "Training": rmse(price, powers(age, degree) @ beta),
-        "New listings": rmse(new_price, powers(new_age, degree) @ beta),
-    }
-
-
-table = pd.DataFrame(both_errors(k) for k in [0, 1, 2, 3, 4, 6, 9, 12, 14])
-table.round()
-
-# %% [markdown]
-# The training column falls all the way to zero, where there are as many coefficients as listings. The other column is lowest at degree {{ table.Degree[table["New listings"].idxmin()] }}. The perfect fit in the last row misses new prices by {{ table["New listings"].iloc[-1]:,.0f }} UAH.
-# {{ assert table.Training.is_monotonic_decreasing and table.Training.iloc[-1] < 0.01 and 1 < table["New listings"].idxmin() < len(table) - 1 }}
+# !!! exercise long "Fit a polynomial"
+#     Write `polynomial(degree)`. It returns a pipeline fitted to `age[:, None]` and `price`. Use three steps: `MinMaxScaler((-1, 1))`, `PolynomialFeatures` and `LinearRegression`. The first step keeps high powers small, so that rounding does not spoil the fit.
 #
-# ## The same in scikit-learn
+#     ??? solution
+#         ```python run check="polynomial(3).predict([[1], [4]])"
+#         def polynomial(degree):
+#             model = make_pipeline(
+#                 MinMaxScaler((-1, 1)), PolynomialFeatures(degree), LinearRegression()
+#             )
+#             return model.fit(age[:, None], price)
+#         ```
 #
-# A pipeline chains the three steps: rescale, make the powers, fit.
-
-# %%
-from sklearn.linear_model import LinearRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
-
-model = make_pipeline(
-    MinMaxScaler((-1, 1)), PolynomialFeatures(6), LinearRegression()
-)
-model.fit(age[:, None], price)
-by_library = rmse(new_price, model.predict(new_age[:, None]))
-by_hand = both_errors(6)["New listings"]
-
-# %% [markdown]
-# scikit-learn gets {{ by_library:,.2f }} UAH on the new listings, and our version gets {{ by_hand:,.2f }} UAH.
-# {{ assert np.isclose(by_library, by_hand) }}
+#         The cubic predicts {{ polynomial(3).predict([[1]])[0]:,.0f }} UAH for a phone that is one year old.
 #
-# ## Break it: add useless variables
+# !!! exercise long "Both errors"
+#     For each degree in `[0, 1, 2, 3, 4, 6, 9, 12, 14]`, find the RMSE on the training listings and on the new ones. Put the degree that predicts best in `best_degree`. Before you run the code, guess the training error of the last degree.
 #
-# Overfitting needs no curves. The course's simulated listings have a price that is linear in year, memory and condition, so least squares on those three is the right model. We give it a small training set, and then more and more columns of random numbers. One sample could mislead, so we repeat everything on many.
+#     ??? solution
+#         ```python run check="best_degree" caption="Both errors on one simulated sample, as RMSE in UAH."
+#         table = pd.DataFrame(columns=["Training", "New listings"], dtype=float)
+#         for degree in [0, 1, 2, 3, 4, 6, 9, 12, 14]:
+#             model = polynomial(degree)
+#             table.loc[degree] = (
+#                 rmse(price, model.predict(age[:, None])),
+#                 rmse(new_price, model.predict(new_age[:, None])),
+#             )
+#         best_degree = table["New listings"].idxmin()
+#         table.rename_axis("Degree").round()
+#         ```
+#
+#         The training error falls to zero, because the last model has one coefficient for each listing. That model has an RMSE of {{ table["New listings"].iloc[-1]:,.0f }} UAH on new listings. On this sample, degree {{ best_degree }} predicts best.
+#         {{ assert table.Training.is_monotonic_decreasing and table.Training.iloc[-1] < 0.5 }}
+#         {{ assert 1 < best_degree < 12 }}
+#
+# !!! exercise "Outside the range"
+#     Our oldest training phone is {{ OLDEST:.0f }} years old. Price a phone that is eight years old, with degrees one, three and nine. Put the three prices in the list `quotes`. Compare them with `true_price(8)`. Does a low error inside the range protect you outside it?
+#
+#     ??? solution
+#         ```python run check="quotes"
+#         quotes = [polynomial(k).predict([[8]])[0] for k in [1, 3, 9]]
+#         ```
+#
+#         The true mean price is {{ float(true_price(8)):,.0f }} UAH. The three models say {{ quotes[0]:,.0f }}, {{ quotes[1]:,.0f }} and {{ quotes[2]:,.0f }} UAH. There is no protection. Outside the data, a polynomial's highest power decides its value. A prediction error describes only cases like those that it was measured on.
+#         {{ assert abs(np.array(quotes) - true_price(8)).max() > 10 * NOISE }}
+#
+# ## Useless variables
+#
+# A model can overfit without any curves. In the course's simulated listings, the price is linear in year, memory and condition. We take a small training set, and add columns of random numbers. The three real variables come first.
 
 # %%
 from snippets.phones import VARIABLES, simulated_listings
@@ -84,98 +88,87 @@ ROWS, USELESS = 60, 50
 
 
 def draw_sample():
-    """Training and new rows; the three real variables come first."""
     phones = simulated_listings(ROWS + 300, seed=rng.integers(2**32))
     useless = rng.normal(size=(len(phones), USELESS))
-    x = np.column_stack([phones[VARIABLES], useless])
-    y = phones.price.to_numpy()
-    x = (x - x[:ROWS].mean(axis=0)) / x[:ROWS].std(axis=0)  # a common scale
-    return x[:ROWS], y[:ROWS], x[ROWS:], y[ROWS:]
+    X = np.column_stack([phones[VARIABLES], useless])
+    y = phones["price"].to_numpy()
+    X = StandardScaler().fit(X[:ROWS]).transform(X)
+    return X[:ROWS], y[:ROWS], X[ROWS:], y[ROWS:]
 
 
-def fit_and_score(sample, columns, penalty=0.0):
-    x, y, x_new, y_new = sample
-    x, x_new = x[:, :columns], x_new[:, :columns]
-    # Least squares in matrix form; the penalty stays at zero for now.
-    # The columns have mean zero, so the intercept is the mean of y.
-    slopes = np.linalg.solve(x.T @ x + penalty * np.eye(columns), x.T @ y)
-    return (
-        rmse(y, y.mean() + x @ slopes),
-        rmse(y_new, y.mean() + x_new @ slopes),
-    )
+def both_errors(model, sample, columns=None):
+    X, y, X_new, y_new = sample
+    X, X_new = X[:, :columns], X_new[:, :columns]
+    model.fit(X, y)
+    return rmse(y, model.predict(X)), rmse(y_new, model.predict(X_new))
 
 
-samples = [draw_sample() for _ in range(100)]
-added = np.arange(0, USELESS + 1, 5)
-fits = [[fit_and_score(s, 3 + extra) for extra in added] for s in samples]
-training, new = np.mean(fits, axis=0).T
-
-# %%
-# run caption="Mean errors over {{ len(samples) }} simulated samples of {{ ROWS }} listings." alt="As useless variables are added, the training error falls and the error on new listings rises ever faster."
-from snippets.style import BLUE, RED, figure, thousands
-
-fig, ax = figure()
-ax.plot(added, new, "X--", color=RED, label="new listings")
-ax.plot(added, training, "o-", color=BLUE, label="training set")
-ax.set(xlabel="Useless variables added", ylabel="RMSE, UAH", ylim=(0, None))
-ax.yaxis.set_major_formatter(thousands())
-ax.legend()
-fig
+samples = [draw_sample() for _ in range(20)]
 
 # %% [markdown]
-# Judged by its training error, the model improves from {{ training[0]:,.0f }} to {{ training[-1]:,.0f }} UAH. On new listings it goes from {{ new[0]:,.0f }} to {{ new[-1]:,.0f }} UAH. This curve has no falling part, because we began at the right model, and there was no more signal to find.
+# One sample can mislead, so we average over all of them. Sketch the two curves that you expect, and then look at [](#useless).
+
+# %%
+# run code="fold" id="useless" caption="Mean errors of least squares over {{ len(samples) }} simulated samples of {{ ROWS }} listings." alt="As useless variables are added, the training error falls, and the error on new listings rises faster and faster."
+from snippets.style import BLUE, RED, figure, thousands
+
+added = np.arange(0, USELESS + 1, 10)
+fits = [[both_errors(LinearRegression(), s, 3 + k) for k in added] for s in samples]
+training, new = np.mean(fits, axis=0).T
+
+fig, ax = figure()
+ax.plot(added, new, "X--", color=RED, label="New listings")
+ax.plot(added, training, "o-", color=BLUE, label="Training set")
+ax.set(xlabel="Useless variables added", ylabel="RMSE, UAH", ylim=(0, None))
+ax.yaxis.set_major_formatter(thousands())
+legend = ax.legend()
+
+# %% [markdown]
+# The training error falls from {{ training[0]:,.0f }} to {{ training[-1]:,.0f }} UAH. The error on new listings rises from {{ new[0]:,.0f }} to {{ new[-1]:,.0f }} UAH. It never falls, because we began with the right model.
 # {{ assert all(np.diff(training) < 0) and all(np.diff(new) > 0) }}
 #
 # ## Repair it with a penalty
 #
-# Suppose that you do not know which variables are useless. The `penalty` in `fit_and_score` is the $\lambda$ of ridge regression, and the term `penalty * np.eye(columns)` is all that it takes to turn least squares into ridge. First check that against scikit-learn, and then try a range of penalties with all the columns in.
-
-# %%
-# run caption="Ridge regression on all the variables: mean RMSE in UAH over the simulated samples."
-from sklearn.linear_model import Ridge
-
-x, y, x_new, y_new = samples[0]
-ridge_library = rmse(y_new, Ridge(alpha=3).fit(x, y).predict(x_new))
-ridge_hand = fit_and_score(samples[0], 3 + USELESS, penalty=3)[1]
-
-penalties = [0, 1, 3, 10, 100, 1000]
-fits = [[fit_and_score(s, 3 + USELESS, p) for s in samples] for p in penalties]
-means = np.mean(fits, axis=1)
-ridge = pd.DataFrame(means, columns=["Training", "New listings"])
-ridge.insert(0, "Penalty", penalties)
-best = ridge["New listings"].idxmin()
-ridge.round()
-
-# %% [markdown]
-# The two versions of ridge regression agree, at {{ ridge_hand:,.0f }} UAH on the first sample. In the table, every increase in the penalty makes the training error worse, yet a penalty of {{ penalties[best] }} brings the error on new listings down to {{ ridge["New listings"][best]:,.0f }} UAH. A very large penalty underfits, because it shrinks the real slopes as well. The rescue is only partial: knowing the three right variables gave {{ new[0]:,.0f }} UAH. We chose the penalty on the same listings that score it, a short cut whose danger is the subject of [the next topic](../09-train-validation-test/index.md).
-# {{ assert np.isclose(ridge_hand, ridge_library) and ridge.Training.is_monotonic_increasing and 0 < best < len(ridge) - 1 and new[0] < ridge["New listings"][best] < 0.85 * new[-1] }}
+# Now suppose that you do not know which variables are useless. You must keep all the columns.
 #
-# ## Your turn
-#
-# !!! exercise "Leave the range"
-#     All our new phones were within the range of the training ages. Fit degrees one, three and nine to the first sample, and price a phone that is eight years old. Compare with `true_price`. Does a good prediction error inside the range protect you outside it?
+# !!! exercise long "Ridge"
+#     Try `Ridge(alpha)` for each `alpha` in `[0.1, 1, 3, 10, 100]`. Average `both_errors` over `samples`. Put the lowest mean error on new listings in `best_ridge`. Why is the largest penalty not the best?
 #
 #     ??? solution
-#         ```python run
-#         old = np.array([8.0])
-#         quotes = {
-#             k: (powers(old, k) @ np.linalg.lstsq(powers(age, k), price)[0])[0]
-#             for k in [1, 3, 9]
-#         }
-#         truth = true_price(old)[0]
+#         ```python run check="best_ridge" caption="Ridge regression on all the columns: mean RMSE in UAH."
+#         def mean_errors(make_model, alphas):
+#             means = [
+#                 np.mean([both_errors(make_model(a), s) for s in samples], axis=0)
+#                 for a in alphas
+#             ]
+#             return pd.DataFrame(means, alphas, ["Training", "New listings"])
 #
-#         # One sample may be lucky, so measure the cubic on many.
-#         from snippets.overfitting import AGES, polynomial_fit, simulate_prices
 #
-#         _, many = simulate_prices(runs=1000, n=len(age), seed=rng)
-#         inside, outside = (
-#             np.sqrt(np.mean((polynomial_fit(age, many, 3, a) - true_price(a)) ** 2))
-#             for a in (AGES, old)
-#         )
+#         ridge = mean_errors(Ridge, [0.1, 1, 3, 10, 100])
+#         best_ridge = ridge["New listings"].min()
+#         ridge.rename_axis("Penalty").round()
 #         ```
 #
-#         The true mean price is {{ truth:,.0f }} UAH. The line says {{ quotes[1]:,.0f }} UAH, the cubic {{ quotes[3]:,.0f }} UAH, and degree nine {{ quotes[9]:,.0f }} UAH. Over many simulated samples, the cubic's RMSE against the true curve is {{ inside:,.0f }} UAH inside the range and {{ outside:,.0f }} UAH at this age. There is no protection: outside the data, nothing holds a polynomial down, and its highest power takes over. A prediction error describes only cases like those that it was measured on.
-#         {{ assert inside < NOISE and outside > 10 * inside }}
+#         Every increase in the penalty raises the training error. But the error on new listings falls to {{ best_ridge:,.0f }} UAH. A very large penalty underfits, because it also makes the real slopes too small.
+#         {{ assert ridge.Training.is_monotonic_increasing }}
+#         {{ assert new[0] < best_ridge < min(new[-1], ridge["New listings"].iloc[-1]) }}
+#
+# !!! exercise long "The lasso"
+#     Do the same with `Lasso(alpha)`, for each `alpha` in `[30, 100, 300, 1000]`. Then fit `Lasso(100)` to the first sample, and put its number of non-zero coefficients in `kept`. Why does the lasso suit this problem better than ridge?
+#
+#     ??? solution
+#         ```python run check="kept" caption="The lasso on all the columns: mean RMSE in UAH."
+#         lasso = mean_errors(Lasso, [30, 100, 300, 1000])
+#         slopes = Lasso(100).fit(*samples[0][:2]).coef_
+#         kept = np.count_nonzero(slopes)
+#         lasso.rename_axis("Penalty").round()
+#         ```
+#
+#         The lasso reaches {{ lasso["New listings"].min():,.0f }} UAH. The three real variables alone gave {{ new[0]:,.0f }} UAH. Here most true coefficients are exactly zero, and the lasso can set them to zero. On the first sample it keeps {{ kept }} of the {{ len(slopes) }} columns. Of these, {{ np.count_nonzero(slopes[3:]) }} are useless, so a kept variable is not always a real one.
+#         {{ assert new[0] < lasso["New listings"].min() < 0.8 * best_ridge }}
+#         {{ assert 3 < kept < len(slopes) / 2 }}
+#
+# We chose each penalty on the same listings that measured it. That makes the best result look a little too good. The [next topic](../09-train-validation-test/index.md) shows how to avoid this.
 #
 # Go on to the [homework](homework.md) and the [quiz](quiz.md), or back to the [lecture](index.md).
 # { .no-print }
