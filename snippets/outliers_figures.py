@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
+from pandas.io.formats.style import Styler
 from scipy import stats
 
 from snippets.arrays import Array
@@ -29,6 +30,15 @@ def _points(ax: Axes, x: Array, y: Array, outlier: int) -> None:
 def _times_axis(axis: Any) -> None:
     axis.set_ticks([1, 10, 100, 1000, 10000], ["×1", "×10", "×100", "×1,000", "×10,000"])
     axis.set_minor_locator(NullLocator())
+
+
+def score_columns(columns: dict[str, dict[str, float]]) -> Styler:
+    """A row for each metric and a column for each named set of scores, to fit a phone."""
+    table = pd.DataFrame(columns)
+    style = table.rename(index=lambda metric: HEADINGS[metric][0]).style
+    for heading, pattern in (HEADINGS[metric] for metric in table.index):
+        style.format(pattern, subset=pd.IndexSlice[[heading], :])
+    return style
 
 
 def draw_reaction(clean: dict[str, float], spoilt: dict[str, float]) -> Figure:

@@ -11,7 +11,6 @@
 
 # %%
 import numpy as np
-import pandas as pd
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 

@@ -13,10 +13,7 @@
 
 # %%
 import numpy as np
-import pandas as pd
-from sklearn.linear_model import Lasso, LinearRegression, Ridge
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
+from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import StandardScaler
 
 from snippets.metrics import rmse
@@ -33,10 +30,14 @@ new_price = true_price(new_age) + rng.normal(0, NOISE, len(new_age))
 
 # %% [markdown]
 # !!! exercise long "Fit a polynomial"
-#     Write `polynomial(degree)`. It returns a pipeline fitted to `age[:, None]` and `price`. Use three steps: `MinMaxScaler((-1, 1))`, `PolynomialFeatures` and `LinearRegression`. The first step keeps high powers small, so that rounding does not spoil the fit.
+#     Write `polynomial(degree)`. It returns a pipeline fitted to `age[:, None]` and `price`. Use three steps: `MinMaxScaler((-1, 1))`, `PolynomialFeatures` and `LinearRegression`. The first two are in `sklearn.preprocessing`. The first step keeps high powers small, so that rounding does not spoil the fit.
 #
 #     ??? solution
 #         ```python run check="polynomial(3).predict([[1], [4]])"
+#         from sklearn.pipeline import make_pipeline
+#         from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
+#
+#
 #         def polynomial(degree):
 #             model = make_pipeline(
 #                 MinMaxScaler((-1, 1)), PolynomialFeatures(degree), LinearRegression()
@@ -51,6 +52,8 @@ new_price = true_price(new_age) + rng.normal(0, NOISE, len(new_age))
 #
 #     ??? solution
 #         ```python run check="best_degree" caption="Both errors on one simulated sample, as RMSE in UAH."
+#         import pandas as pd
+#
 #         table = pd.DataFrame(columns=["Training", "New listings"], dtype=float)
 #         for degree in [0, 1, 2, 3, 4, 6, 9, 12, 14]:
 #             model = polynomial(degree)
@@ -129,13 +132,16 @@ legend = ax.legend()
 #
 # ## Repair it with a penalty
 #
-# Now suppose that you do not know which variables are useless. You must keep all the columns.
+# Now suppose that you do not know which variables are useless. You must keep all the columns. `Ridge` and `Lasso` are in `sklearn.linear_model`.
 #
 # !!! exercise long "Ridge"
 #     Try `Ridge(alpha)` for each `alpha` in `[0.1, 1, 3, 10, 100]`. Average `both_errors` over `samples`. Put the lowest mean error on new listings in `best_ridge`. Why is the largest penalty not the best?
 #
 #     ??? solution
 #         ```python run check="best_ridge" caption="Ridge regression on all the columns: mean RMSE in UAH."
+#         from sklearn.linear_model import Ridge
+#
+#
 #         def mean_errors(make_model, alphas):
 #             means = [
 #                 np.mean([both_errors(make_model(a), s) for s in samples], axis=0)
@@ -158,6 +164,8 @@ legend = ax.legend()
 #
 #     ??? solution
 #         ```python run check="kept" caption="The lasso on all the columns: mean RMSE in UAH."
+#         from sklearn.linear_model import Lasso
+#
 #         lasso = mean_errors(Lasso, [30, 100, 300, 1000])
 #         slopes = Lasso(100).fit(*samples[0][:2]).coef_
 #         kept = np.count_nonzero(slopes)
