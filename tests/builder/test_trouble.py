@@ -16,7 +16,7 @@ FIGURE = "import matplotlib.pyplot as plt\nplt.plot([1])"
 CASES = {
     "exception": (cell("x = 1\nx / 0"), 3, "ZeroDivisionError"),
     "syntax": (cell("x = 1\nx = = 2"), 3, "SyntaxError"),
-    "magic": (cell("!pip install x"), 2, "plain Python"),
+    "magic": (cell("x = 1\n%nonsense"), 3, "`%nonsense` not found"),
     "exit": (cell("import os\nos._exit(0)"), 1, "exited with status 0"),
     "system-exit": (cell("raise SystemExit"), 2, "SystemExit"),
     "segfault": (cell("import ctypes\nctypes.string_at(0)"), 3, "SIGSEGV"),

@@ -12,6 +12,11 @@ from lectorium.core.program import program_of
 from lectorium.core.results import Blob, Chart, Output, Plot, Results, Table, Text
 
 FORMAT = 1  # goes up when a snapshot of an earlier builder can no longer be read
+# What %time and %timeit print differs in every run, and is no change.
+TIMING = re.compile(
+    r"(?m)(?:^The slowest run took .*\n)?"
+    r"(?:^CPU times: .*\nWall time: .*(?:\n(?:Compiler|Parser) *: .*)*|^.* ± .* per loop \(mean .*)"
+)
 
 
 class ShownTable(TypedDict):
@@ -110,7 +115,9 @@ def _as_shown(outputs: list[Output]) -> list[ShownOutput]:
                 "row_headers": output["row_headers"],
                 "note": _note(output),
             }
-        # A figure's ids tell its place on the page, which moves when a value is added above it.
+        if output["kind"] == "text":
+            return {**output, "text": TIMING.sub("(a timing)", output["text"])}
+        # A figure's ids come from its cell's code, which can change while the figure does not.
         if output["kind"] == "plot" and (own := re.search(r' id="([\w-]+-)\d+"', output["svg"])):
             return {**output, "svg": output["svg"].replace(own[1], "part-")}
         return output

@@ -151,6 +151,11 @@ class Page:
         return is_notebook(self.path)
 
     @property
+    def folder(self) -> str:
+        """Where its cells run, from the project's root: a notebook's own folder, as in Jupyter."""
+        return self.path.rpartition("/")[0] if self.is_notebook else ""
+
+    @property
     def cells(self) -> list[Cell]:
         return [part for part in self.parts if isinstance(part, Cell)]
 

@@ -25,6 +25,7 @@ class Step(TypedDict):
 
 class Job(TypedDict):
     root: str
+    folder: str  # where the page runs, from the root
     steps: list[Step]
     imports: list[str]
     timeout: float

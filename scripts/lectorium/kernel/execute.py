@@ -16,7 +16,8 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, nullcontext, suppress
-from functools import partial
+from functools import cache, partial
+from inspect import CO_COROUTINE
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -30,6 +31,7 @@ from lectorium.core.results import Frame, Refusal, StepResult, Trouble, trouble
 from lectorium.kernel.entropy import noting_draws, random_state
 from lectorium.kernel.explore import Settings, explore, in_state
 from lectorium.kernel.frames import authors_frames, step_file
+from lectorium.kernel.magics import as_python
 from lectorium.kernel.outputs import Outputs
 from lectorium.kernel.processes import TO_REMOVE
 from lectorium.kernel.tracing import Tracer
@@ -42,12 +44,14 @@ PRINTED_WARNING = re.compile(rf":\d+: ({'|'.join(sorted(FATAL_WARNINGS))}): (.*)
 class Session:
     def __init__(self, job: Job, outputs: Outputs, tracer: Tracer) -> None:
         self.root = Path(job["root"])
+        self.folder = self.root / job["folder"]
+        self._where = "the notebook's own folder" if job["folder"] else "the folder of mkdocs.yml"
         self.locks = Path(job["shared"])
         self.outputs = outputs
-        self._flags = 0  # of `from __future__` imports, which hold for later cells too
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of `__future__` imports so far
         self.tracer = tracer
         downloads = (step["options"].get("download") for step in job["steps"])
-        self._downloads = {name: signature_of(self.root / name) for name in downloads if name}
+        self._downloads = {name: signature_of(self.folder / name) for name in downloads if name}
         self.spoilt: set[str] = set()  # names that a failed cell should have set
         self.warned: list[tuple[type[Warning], Trouble]] = []
         self._undo_draws: Callable[[], None] | None = None
@@ -142,7 +146,7 @@ class Session:
         expected = options.get("raises", "")
         with ExitStack() as afterwards:
             if download := options.get("download"):
-                self._reserve(self.root / download, afterwards)
+                self._reserve(self.folder / download, afterwards)
             try:
                 self._execute(step, file, result)
             except BaseException as error:
@@ -162,23 +166,27 @@ class Session:
             self.outputs.discard()
 
     def _execute(self, step: Step, file: str, result: StepResult) -> None:
-        tree = ast.parse(step["code"], file)
+        source, tree = as_python(step["code"], file)
         last = None
         if tree.body and isinstance(tree.body[-1], ast.Expr):
             last = tree.body[-1].value
             tree.body.pop()
-        code = compile(tree, file, "exec", self._flags, dont_inherit=True)
-        self._flags |= code.co_flags & __future__.annotations.compiler_flag
-        exec(code, self.namespace)
+        self._evaluate(tree, file, "exec")
         if grid := step["options"].get("explore"):
             result["explorer"], self._settings = explore(
                 last, grid, file, self.namespace, self.outputs
             )
         elif last:
-            value = eval(compile(ast.Expression(last), file, "eval"), self.namespace)
-            line = step["code"].split("\n")[(last.end_lineno or 1) - 1].encode()
+            value = self._evaluate(ast.Expression(last), file, "eval")
+            line = source.split("\n")[(last.end_lineno or 1) - 1].encode()
             if not line[last.end_col_offset :].lstrip(b" )").startswith(b";"):
                 self.outputs.show_result(value)
+
+    def _evaluate(self, tree: ast.Module | ast.Expression, file: str, mode: str) -> Any:
+        code = compile(tree, file, mode, self._flags, dont_inherit=True)
+        self._flags |= code.co_flags & __future__.annotations.compiler_flag
+        value = eval(code, self.namespace)
+        return _event_loop().run_until_complete(value) if code.co_flags & CO_COROUTINE else value
 
     def _reserve(self, file: Path, afterwards: ExitStack) -> None:
         """Keeps other pages from making the same file, and leaves no new file in the project."""
@@ -191,12 +199,12 @@ class Session:
                 afterwards.callback(file.unlink, missing_ok=True)
 
     def _publish(self, name: str, result: StepResult) -> None:
-        file = Path(os.path.abspath(self.root / name))
+        file = Path(os.path.abspath(self.folder / name))
         for value in self.namespace.values():
             if isinstance(value, io.IOBase) and not value.closed:
                 value.flush()  # a file that the cell forgot to close
         if not file.is_file():
-            advice = "Write the file under that path, from the folder of mkdocs.yml."
+            advice = f"Write the file under that path, from {self._where}."
             raise Refusal(f"the cell did not make {file.name}", advice)
         if not file.resolve().is_relative_to(self.root):
             raise Refusal(f"{file.name} is outside the project", "Copy it into the project.")
@@ -221,12 +229,10 @@ class Session:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
             message, advice = f"{type(error).__name__}: {error.msg}", "Fix the code."
-            if (error.text or "").lstrip().startswith(("%", "!")):
-                advice = "Cells are plain Python: replace IPython's magics and shell commands."
-            elif re.search("utf-8|null bytes", error.msg):
+            if re.search("utf-8|null bytes", error.msg):
                 advice = "Save the module again with the encoding UTF-8."
         elif isinstance(error, FileNotFoundError):
-            advice = "Give the path from the folder of mkdocs.yml, where all cells run."
+            advice = f"Give the path from {self._where}, where its cells run."
         elif isinstance(error, NameError):
             advice = "Check its spelling, and that a cell above sets it."
         cause, _, more = self.outputs.scrub(message)[:2000].partition("\n")
@@ -267,6 +273,13 @@ class Session:
         if errors and not PRINTED_WARNING.search(errors):
             cause = "this went to standard error"
             result["warnings"].append(trouble(cause, "", None, errors[-2000:]))
+
+
+@cache
+def _event_loop() -> Any:
+    import asyncio
+
+    return asyncio.new_event_loop()
 
 
 def _is_named(kind: type, name: str) -> bool:

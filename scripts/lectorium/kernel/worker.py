@@ -10,7 +10,8 @@ import tempfile
 import threading
 from pathlib import Path
 
-from lectorium.cache.environment import library_folders
+from lectorium.cache.environment import installed, library_folders
+from lectorium.core.page import is_page
 from lectorium.core.program import Job
 from lectorium.kernel.entropy import pin_randomness
 from lectorium.kernel.execute import Session
@@ -26,7 +27,7 @@ def run_job(folder: Path) -> None:
     _redirect_streams(folder)
     outputs = Outputs(folder, root)
     _prepare_libraries(job, root, outputs)
-    _enter(root)
+    _enter(root, root / job["folder"])
     (folder / "tmp").mkdir()
     tempfile.tempdir = str(folder / "tmp")  # goes when the page does
     with (folder / "stack").open("w") as stack, (folder / "results").open("w") as results:
@@ -69,18 +70,30 @@ def _prepare_libraries(job: Job, root: Path, outputs: Outputs) -> None:
     set_up_libraries()
 
 
-def _enter(root: Path) -> None:
-    """Puts the project where Jupyter would: after the standard library, before other libraries."""
-    os.chdir(root)
+def _enter(root: Path, folder: Path) -> None:
+    """Puts the page's folder and the project where Jupyter would put the first: on the import
+    path, after the standard library and before other libraries."""
+    os.chdir(folder)
     sys.argv = [""]
     libraries = library_folders()
     first = next((i for i, entry in enumerate(sys.path) if entry in libraries), len(sys.path))
     sys.path.insert(first, str(root))
+    own = _modules_in(root)
+    if folder != root:
+        # A lesson called pandas.py is a page, and must not hide the library.
+        namesakes = _modules_in(folder).intersection(installed())
+        is_lesson = any(is_page(folder / f"{name}.py") for name in namesakes)
+        sys.path.insert(len(sys.path) if is_lesson else first, str(folder))
+        own |= set() if is_lesson else namesakes
     # A module of the project hides a library of its name, whether or not that was preloaded.
-    own = {name[:-3] for name in os.listdir() if name.endswith(".py")} - sys.stdlib_module_names
     if not own.isdisjoint(sys.modules):
         for name in [name for name in sys.modules if name.partition(".")[0] in own]:
             del sys.modules[name]
+
+
+def _modules_in(folder: Path) -> set[str]:
+    names = {name.removesuffix(".py") for name in os.listdir(folder) if name.endswith(".py")}
+    return names - sys.stdlib_module_names
 
 
 def _end_with_the_builder(folder: Path) -> None:

@@ -67,14 +67,14 @@ class ImportScanner:
         self._source = cache(self._read)
         self._imports_of = cache(self._direct_imports)
 
-    def reachable(self, code: str) -> list[str]:
+    def reachable(self, code: str, folder: str = "") -> list[str]:
         """The names outside the project that the code may come to import."""
-        names = self._closure(code)
+        names = self._closure(code, folder)
         return sorted(name for name in names if name.partition(".")[0] not in self._own)
 
-    def sources(self, code: str) -> list[str]:
+    def sources(self, code: str, folder: str) -> list[str]:
         """The text of the project's modules that the code may come to import."""
-        return [self._source(name) for name in self._closure(code) & self.modules.keys()]
+        return [self._source(name) for name in self._closure(code, folder) & self.modules.keys()]
 
     def libraries(self, code: str, modules: Iterable[str]) -> dict[str, str]:
         """The distributions that the code and these files of the project import."""
@@ -83,14 +83,17 @@ class ImportScanner:
             *(self._imports_of(name) for name, path in self.modules.items() if path in paths)
         )
         tops = {name.partition(".")[0] for name in names} - self._own - sys.stdlib_module_names
+        tops -= {Path(part).stem for path in paths for part in path.split("/")}  # beside a notebook
         return dict(sorted(filter(None, map(_distribution, tops))))
 
-    def _closure(self, code: str) -> set[str]:
+    def _closure(self, code: str, folder: str) -> set[str]:
         seen: set[str] = set()
         pending = _needed(code)
         while pending:
             seen.add(name := pending.pop())
             pending |= (self._imports_of(name) | {name.rpartition(".")[0] or name}) - seen
+            if (neighbour := f"{folder.replace('/', '.')}.{name}") in self.modules:
+                pending |= {neighbour} - seen
         return seen
 
     def _direct_imports(self, name: str) -> set[str]:

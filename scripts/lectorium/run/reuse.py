@@ -13,8 +13,8 @@ class StepKeys(TypedDict):
     cells: str  # of all steps that have effects
 
 
-def step_keys(steps: list[Step]) -> StepKeys:
-    keys, state = [], ""
+def step_keys(steps: list[Step], folder: str) -> StepKeys:
+    keys, state = [], folder
     for step in steps:
         keys.append(key_of(state, step["kind"], step["code"], step["options"]))
         if has_effects(step):

@@ -51,10 +51,15 @@ class Task:
     """A page on its way to its results."""
 
     path: str
+    folder: str
     steps: list[Step]
     result: Future[Run] = field(default_factory=Future)
     attempt: Future[Run] = field(default_factory=Future)  # its latest run, or the cached one
     began: int | None = None  # the write log's length when that started, unless it is cached
+
+    @cached_property
+    def keys(self) -> StepKeys:
+        return step_keys(self.steps, self.folder)
 
     @cached_property
     def code(self) -> str:
@@ -83,6 +88,9 @@ class Runner:
         self._lock = threading.RLock()
         self._shared = ""
         own_modules = {path.partition("/")[0].removesuffix(".py") for path in project.files}
+        own_modules |= {
+            path.rpartition("/")[2][:-3] for path in project.files if path[-3:] == ".py"
+        }
         hidden_libraries = sorted(own_modules.intersection(installed()))
         self.keys = {
             "environment": key_of(environment, hidden_libraries),
@@ -116,7 +124,11 @@ class Runner:
         """Each page's results. They are held back until the pages that may write files are done,
         so that a page which read such a file too early can run again."""
         tasks = [
-            Task(page.path, [step for _, step in program_of(page)] if page.runnable else [])
+            Task(
+                page.path,
+                page.folder,
+                [step for _, step in program_of(page)] if page.runnable else [],
+            )
             for page in pages
         ]
         reasons = [self._reuse(task) for task in tasks]
@@ -150,29 +162,32 @@ class Runner:
         if not task.steps:
             task.attempt.set_result({"steps": [], "trace": empty_trace(), "libraries": {}})
             return None
-        keys = step_keys(task.steps)
+        keys = task.keys
         namesakes = (page for page, key in self._index_before.items() if key == keys["cells"])
         own: Record | None = self.store.load(task.path, "run")
         record = own or next(filter(None, (self.store.load(at, "run") for at in namesakes)), None)
         self._index[task.path] = keys["cells"]
         if record is None:
             return "nothing is cached for it"
+        if changes := [
+            REASONS[name] for name in REASONS if record["keys"][name] != self.keys[name]
+        ]:
+            return changes[0]
         trace = record["run"]["trace"]
         if (run := reordered(record["run"], record["step_keys"], keys)) is None:
             return "its cells, values or claims changed"
         if changed := self.project.first_change(trace["dependencies"]):
             kind, _, target = changed.partition(":")
             return f"{CHANGED.get(kind, '{}').format(target)} changed"
-        changes = (REASONS[name] for name in REASONS if record["keys"][name] != self.keys[name])
-        if reason := next(changes, trace["volatile"]):
-            return reason
+        if trace["volatile"]:
+            return trace["volatile"]
         if not own:
             self.store.save(task.path, "run", record)
         task.attempt.set_result(run)
         return None
 
     def _may_write(self, task: Task) -> bool:
-        sources = [task.code, *self.scanner.sources(task.code)]
+        sources = [task.code, *self.scanner.sources(task.code, task.folder)]
         return self.writes.has_written(task.path) or any(map(MAY_WRITE.search, sources))
 
     def _run(self, task: Task, reason: str) -> None:
@@ -185,8 +200,9 @@ class Runner:
                 self._shared = tempfile.mkdtemp(dir=self.pool.scratch)
             job: Job = {
                 "root": str(self.project.root),
+                "folder": task.folder,
                 "steps": task.steps,
-                "imports": self.scanner.reachable(task.code),
+                "imports": self.scanner.reachable(task.code, task.folder),
                 "timeout": self.settings.timeout,
                 "clock_shift": self.options.clock_shift,
                 "shared": self._shared,
@@ -208,7 +224,7 @@ class Runner:
         if not trace["volatile"] and not self.project.has_held(inputs, trace["dependencies"]):
             trace["volatile"] = "its inputs changed while it last ran"
         if is_complete(run):  # a failure may be the machine's
-            record = Record(keys=self.keys, step_keys=step_keys(task.steps), run=run)
+            record = Record(keys=self.keys, step_keys=task.keys, run=run)
             self.store.save(task.path, "run", record)
 
     def _settle(self, tasks: list[Task], writers: list[Task]) -> None:
