@@ -160,14 +160,19 @@ legend = ax.legend()
 #         {{ assert new[0] < best_ridge < min(new[-1], ridge["New listings"].iloc[-1]) }}
 #
 # !!! exercise long "The lasso"
-#     Do the same with `Lasso(alpha)`, for each `alpha` in `[30, 100, 300, 1000]`. Then fit `Lasso(100)` to the first sample, and put its number of non-zero coefficients in `kept`. Why does the lasso suit this problem better than ridge?
+#     Do the same with `Lasso(alpha, random_state=SEED)`, for each `alpha` in `[30, 100, 300, 1000]`. Then fit it with `alpha=100` to the first sample, and put its number of non-zero coefficients in `kept`. Why does the lasso suit this problem better than ridge?
 #
 #     ??? solution
 #         ```python run check="kept" caption="The lasso on all the columns: mean RMSE in UAH."
 #         from sklearn.linear_model import Lasso
 #
-#         lasso = mean_errors(Lasso, [30, 100, 300, 1000])
-#         slopes = Lasso(100).fit(*samples[0][:2]).coef_
+#
+#         def make_lasso(alpha):
+#             return Lasso(alpha, random_state=SEED)
+#
+#
+#         lasso = mean_errors(make_lasso, [30, 100, 300, 1000])
+#         slopes = make_lasso(100).fit(*samples[0][:2]).coef_
 #         kept = np.count_nonzero(slopes)
 #         lasso.rename_axis("Penalty").round()
 #         ```
