@@ -95,13 +95,13 @@ def plot_profit(ax: Axes, y: Column, score: Column, e: Array) -> None:
 
 
 def draw_profit(y: Column, score: Column, e: Array) -> Figure:
-    """The profit curve, with the two baselines, T* and the customary threshold marked."""
+    """The profit curve, with the two baselines, T* and the usual threshold marked."""
     fig, ax = figure()
     plot_profit(ax, y, score, e)
     marks = [
         (0, "Refuse all", "s", GREY, (0, -13), "left"),
         (best_threshold(e), "T* from the formula", "D", GREEN, (6, 16), "left"),
-        (0.5, "The customary 0.5", "X", RED, (9, 8), "left"),
+        (0.5, "The usual 0.5", "X", RED, (9, 8), "left"),
         (1, "Grant all", "s", GREY, (0, -13), "right"),
     ]
     for threshold, text, marker, colour, offset, side in marks:

@@ -78,7 +78,9 @@ def cv_rmse(model, x, y, folds):
 
 
 candidates = [list(c) for k in range(1, 5) for c in combinations(names, k)]
-cv = np.array([cv_rmse(LinearRegression(), rest[c].to_numpy(), y, 5) for c in candidates])
+cv = np.array([
+    cv_rmse(LinearRegression(), rest[c].to_numpy(), y, 5) for c in candidates
+])
 top = np.argsort(cv)[:5]
 best = candidates[top[0]]
 pd.DataFrame({
@@ -97,7 +99,8 @@ pd.DataFrame({
 #     ??? solution
 #         ```python run check="test_rmse"
 #         final = LinearRegression().fit(rest[best], rest["price"])
-#         test_rmse = np.sqrt(np.mean((test["price"] - final.predict(test[best])) ** 2))
+#         residuals = test["price"] - final.predict(test[best])
+#         test_rmse = np.sqrt(np.mean(residuals**2))
 #         baseline = np.sqrt(np.mean((test["price"] - rest["price"].mean()) ** 2))
 #         ```
 #
@@ -188,7 +191,8 @@ from sklearn.model_selection import GroupKFold
 from sklearn.tree import DecisionTreeRegressor
 
 reposted = pd.concat([phones.assign(hour=rng.uniform(0, 24, len(phones)))] * 3)
-x_copies, y_copies = reposted[[*VARIABLES, "hour"]].to_numpy(), reposted["price"]
+x_copies = reposted[[*VARIABLES, "hour"]].to_numpy()
+y_copies = reposted["price"]
 phone = reposted.index.to_numpy()  # the same for all three copies
 
 models = {

@@ -15,7 +15,11 @@ import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
+from sklearn.model_selection import (
+    StratifiedKFold,
+    cross_val_predict,
+    train_test_split,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -24,7 +28,8 @@ from snippets.data import FOLDER
 SEED = 1
 loans = pd.read_csv(FOLDER / "south_german_credit.csv")
 loans, _ = train_test_split(
-    loans, test_size=0.3, stratify=loans["credit_risk"] == "bad", random_state=SEED
+    loans, test_size=0.3, random_state=SEED,
+    stratify=loans["credit_risk"] == "bad",
 )
 y = (loans["credit_risk"] == "bad").to_numpy(dtype=int)
 X = loans.drop(columns=["credit_risk", "personal_status_sex", "foreign_worker"])
@@ -133,12 +138,12 @@ damage = pd.DataFrame([
     {
         "Corrections": times,
         "AUC": round(roc_auc_score(y, q), 3),
-        "Refused, %": round(100 * np.mean(weights(y, bank_rate) * (q > threshold)), 1),
-        "Cost": round(100 * row_costs(y, q > threshold, bank_rate, costs).mean(), 1),
+        "Refused, %": 100 * np.mean(weights(y, bank_rate) * (q > threshold)),
+        "Cost": 100 * row_costs(y, q > threshold, bank_rate, costs).mean(),
     }
     for times, q in enumerate([p, once, twice])
 ])
-damage
+damage.round({"Refused, %": 1, "Cost": 1})
 
 # %% [markdown]
 # With no correction, the bank refuses {{ damage["Refused, %"][0]:.0f }}% of its customers. With two, it refuses almost nobody, so the model has almost no effect. The AUC in [](#twice) is the same in all three rows.
