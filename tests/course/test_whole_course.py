@@ -25,12 +25,12 @@ SEED = re.compile(r"\bSEED = 1\b")
 
 
 def with_pages(folder, names):
-    """A course of some of the pages, without their links to the others or their explorers."""
+    """A course of some of the pages, without their links to the others."""
     course = Course(folder)
     shutil.copytree(ROOT / "snippets", folder / "snippets", dirs_exist_ok=True)
     for name in names:
         text = re.sub(r"\]\([\w./-]+\.(?:md|py|ipynb|pdf)[^)]*\)", "]()", PAGES[name].source)
-        course.write(f"docs/{name}", re.sub(r' (?:explore|labels)="[^"]*"', "", text))
+        course.write(f"docs/{name}", text)
     return course
 
 
