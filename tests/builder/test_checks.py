@@ -76,6 +76,8 @@ def test_the_student_gets_questions_and_checks_and_the_key_gets_solutions(course
         ("rows = [2]", "def f(): return rows", "rows"),
         ("a = 1", "for n in rows: a += n", "a"),
         ("open('a.csv', 'w')", "open('a.csv')", "a.csv"),
+        ("%time a = 1", "%%time\nprint(a)", "a"),
+        ("a = !ls", "!ls\nawait f(a)", "a"),
         ("a = 1", "a = 2\nprint(a)", None),
         ("a = 1", "[a for a in rows]", None),
         ("a = 1", "for a in rows: print(a)", None),

@@ -89,7 +89,7 @@ def program(path, text):
 
 def test_notebooks_from_jupyter_colab_and_vs_code_read_alike():
     def notebook(split, **metadata):
-        sources = [("markdown", "# T\n"), ("code", "%matplotlib inline\nx = 1\nx"), ("code", "")]
+        sources = [("markdown", "# T\n"), ("code", "x = 1\nx"), ("code", "")]
         sources.append(("markdown", "It is {{ x }}."))
         cells = [
             {"cell_type": kind, "metadata": {}, "source": split(text)} for kind, text in sources

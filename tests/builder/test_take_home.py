@@ -1,6 +1,8 @@
 import re
 import sqlite3
 
+import nbformat
+
 from tests.courses import CONFIG, cell
 from tests.notebooks import printed_on, prose, run_notebook, shown
 
@@ -93,6 +95,26 @@ def test_the_notebook_runs_alone_and_gives_the_sites_results(course, tmp_path):
     assert not (course.root / "made.txt").exists()
     assert 'href="index.ipynb"' in course.html()
     assert not (course.site / "other/other.ipynb").exists()
+
+
+def test_a_notebooks_take_home_runs_in_its_own_folder_with_its_magics(course, tmp_path):
+    course.options(public="[snippets]").write("snippets/shared.py", "three = 3")
+    course.write("docs/lab/beside.py", "two = 2").write("docs/lab/one.txt", "1")
+    course.write("snippets/four.txt", "4")
+    course.write(
+        "docs/lab/work.py",
+        "# %%\n# %matplotlib inline\nfrom beside import two\nfrom snippets.shared import three\n"
+        '\n# %%\n# run raises="ZeroDivisionError"\n# %%time\n1 / 0\n'
+        "\n# %%\nprint(open('one.txt').read(), two, three, open('../../snippets/four.txt').read())",
+    )
+    course.build_ok()
+    assert "1 2 3 4" in course.text("lab/work/index.html")
+    file = course.site / "lab/work/lab-work.ipynb"
+    # The set-up cell may be run twice.
+    again = [nbformat.read(file, as_version=4).cells[1].source, "print(open('one.txt').read() * 5)"]
+    said = shown(run_notebook(file, tmp_path / "empty", again))
+    assert "1 2 3 4" in said
+    assert "11111" in said
 
 
 def test_a_page_can_opt_out_and_html_only_leaves_all_downloads_out(course):

@@ -74,6 +74,7 @@ def compose(
         downloads=cells.downloads,
         cells=cells.code(),
         files_read=sorted({*trace["modules"], *trace["reads"]} - set(trace["created"])),
+        folder=page.folder,
         libraries=results.run["libraries"] if page.cells else None,
         anchors=anchors_in(root),
         links=links,

@@ -1,6 +1,13 @@
 """Facts about Python source that both reading a page and writing a notebook need."""
 
 import ast
+import re
+
+# A line of IPython's: its margin, any assignment, and the Python that follows a timer.
+MAGIC = re.compile(
+    r"(?m)^( *)([\w, ]+= *)?(?:%%?(?:time(?:it)?|prun)\b(?: +-\w+(?: +\d+)?)* *(.*)"
+    r"|(?:%%?[A-Za-z]|![^=]).*)"
+)
 
 
 def lines_inside_strings(code: str) -> set[int]:

@@ -90,6 +90,7 @@ class Document:
     downloads: dict[str, str] = field(default_factory=dict)  # base64, by path in the site
     cells: list[CodeCell] = field(default_factory=list)  # a cell node's lx-index is its place here
     files_read: list[str] = field(default_factory=list)  # the project's, opened or imported
+    folder: str = ""  # where its cells run, from the project's root
     libraries: dict[str, str] | None = None  # None if it has no cells
     # Read from the tree, so that a build need not parse the pages that have not changed:
     anchors: list[str] = field(default_factory=list)

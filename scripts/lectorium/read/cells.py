@@ -14,10 +14,6 @@ from lectorium.read.text import decode, numbered, trimmed
 INCLUDE = re.compile(r"""(?P<indent> *)-+8<-+ +["'“„‘](?P<target>.+)["'”“’]""")
 MARKER = re.compile(r".*-+8<-+ +\[ *(?P<edge>start|end) *: *(?P<name>[\w-]+) *\]")
 LINE_RANGE = re.compile(r"(?P<path>[^:]+):(?P<first>\d*)(?::(?P<last>\d*))?")
-# These only set Jupyter up the way that a build already is.
-IDLE_MAGIC = re.compile(
-    r"%(?:matplotlib|config InlineBackend|(?:re)?load_ext autoreload|autoreload)"
-)
 
 Written = tuple[Origin, str]
 
@@ -27,7 +23,7 @@ class SnippetError(Exception):
 
 
 def cell_code(page: Page, root: Path, lines: list[Line]) -> tuple[str, list[Origin]]:
-    lines = trimmed([line for line in lines if not IDLE_MAGIC.match(line.text)])
+    lines = trimmed(lines)
     if lines and re.match(r"#\| *[\w-]+:", lines[0].text):
         page.report(lines[0].number, "this is Quarto's syntax for a cell option", FOREIGN_CELL)
     written = _expand(page, root, page.path, lines, ())

@@ -11,6 +11,7 @@ import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
+from lectorium.core.code import MAGIC
 from lectorium.core.page import Page
 from lectorium.core.problems import Problem
 
@@ -92,12 +93,19 @@ def names_in(code: str) -> Names:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            statements = ast.parse(re.sub(r"(?m)^( *)[%!][%A-Za-z].*", r"\1pass", code)).body
-            for statement in statements:
+            for statement in _statements(code):
                 _read_statement(statement, names)
         except (SyntaxError, ValueError, RecursionError):
             pass  # the run reports it
     return names
+
+
+def _statements(code: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(code).body
+    except SyntaxError:
+        python = MAGIC.sub(lambda line: f"{line[1]}{line[2] or ''}{line[3] or 'None'}", code)
+        return ast.parse(python).body
 
 
 def _read_statement(statement: ast.stmt, names: Names) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from lectorium.core.code import lines_inside_strings
+from lectorium.core.code import MAGIC, lines_inside_strings
 from lectorium.core.document import CodeCell, Document
 from lectorium.core.edition import Edition
 from lectorium.core.locale import Locale
@@ -20,8 +20,7 @@ def write_notebook(
     document: Document, edition: Edition, files: dict[str, bytes], solved: bool
 ) -> bytes:
     locale, pieces = edition.locale, MarkdownWriter(document, edition).pieces(solved)
-    has_checks = any(cell["check"] for cell in document.cells)
-    set_up, folder = set_up_cell(document.place.stem, files, has_checks, locale)
+    set_up, folder = set_up_cell(document, files, locale)
     note = [locale.gettext("Run the next cell first.")]
     if folder:
         note.append(
@@ -75,9 +74,12 @@ def _notebook_cells(
             yield from (_check(cells[index]) for index in piece.cells if cells[index]["check"])
         elif isinstance(piece, int):
             cell = cells[piece]
-            code = (
-                _caught(cell["code"], locale) if cell["raises"] and cell["code"] else cell["code"]
-            )
+            code, metadata = cell["code"], dict[str, Any]()
+            if cell["raises"] and code:
+                # A magic works neither inside `exec` nor, as a cell magic, inside `try`.
+                code, metadata = (
+                    (code, MAY_FAIL) if MAGIC.search(code) else (_caught(code, locale), {})
+                )
             waits_for[piece] = earlier = exercises_behind([piece])
             if code and earlier:
                 names = ", ".join(earlier)
@@ -85,7 +87,7 @@ def _notebook_cells(
                 lines = [code, note] if code.startswith("%%") else [note, code]
                 yield _code("\n".join(lines), MAY_FAIL)
             elif code:
-                yield _code(code, {})
+                yield _code(code, metadata)
             if code and cell["check"]:
                 yield _check(cell)
         elif piece.strip():

@@ -8,6 +8,7 @@ import zipfile
 from hashlib import sha256
 
 from lectorium.core import checks
+from lectorium.core.document import Document
 from lectorium.core.locale import Locale
 from lectorium.core.seeding import set_up_code
 
@@ -21,11 +22,13 @@ import zipfile
 _folder = {folder!r}
 _files = '''
 {archive}'''
-if os.path.basename(os.getcwd()) != _folder:
+if _folder not in os.getcwd().split(os.sep):
     if not os.path.isdir(_folder):  # keeps any changes that you have made
         zipfile.ZipFile(io.BytesIO(base64.b64decode(_files))).extractall(_folder)
-    os.chdir(_folder)
-    sys.path.insert(0, os.getcwd())"""
+    _home = os.path.abspath(os.path.join(_folder, {home!r}))
+    sys.path[:0] = [_home, os.path.abspath(_folder)]
+    os.makedirs(_home, exist_ok=True)
+    os.chdir(_home)"""
 
 # In a namespace of its own, so that the student's names and the checker's cannot clash.
 CHECKING = """\
@@ -39,19 +42,17 @@ def check_answer(expression, digests):
 LINE_LENGTH = 4000
 
 
-def set_up_cell(
-    stem: str, files: dict[str, bytes], has_checks: bool, locale: Locale
-) -> tuple[str, str]:
+def set_up_cell(document: Document, files: dict[str, bytes], locale: Locale) -> tuple[str, str]:
     """The cell's code, and the folder into which it unpacks the files, if there are any."""
     parts, folder = [set_up_code()], ""
     if files:
         archive = _archive(files)
         # Named after its content, so that a newer notebook never runs on older files.
-        folder = f"{posixpath.basename(stem)}-{sha256(archive).hexdigest()[:6]}"
+        folder = f"{posixpath.basename(document.place.stem)}-{sha256(archive).hexdigest()[:6]}"
         text = base64.b64encode(archive).decode()
         lines = (f"{text[at : at + LINE_LENGTH]}\n" for at in range(0, len(text), LINE_LENGTH))
-        parts.append(UNPACKING.format(folder=folder, archive="".join(lines)))
-    if has_checks:
+        parts.append(UNPACKING.format(folder=folder, home=document.folder, archive="".join(lines)))
+    if any(cell["check"] for cell in document.cells):
         source = inspect.getsource(checks)
         messages = {text: own for text, own in locale.messages.items() if f'"{text}"' in source}
         parts.append(CHECKING.format(source=source, messages=messages))
