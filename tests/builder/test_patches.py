@@ -5,7 +5,10 @@ from mkdocs.config import load_config
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
+from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs import patches
+from lectorium.hosts.mkdocs.drive import run_build
+from lectorium.pipeline.build import Request
 from tests.courses import CONFIG, cell, files_under
 from tests.previews import serving
 
@@ -55,6 +58,20 @@ def test_a_site_is_the_same_without_the_shortcuts(course):
     quick = files_under(course.site)
     course.write("mkdocs.yml", CONFIG + "hooks: [hook.py]").build_ok("--html-only")
     assert files_under(course.site) == quick
+
+
+def test_the_preview_converts_and_writes_a_single_page(course, tmp_path):
+    def preview(earlier):
+        request = Request(Options(preview=True), earlier=earlier)
+        return run_build(course.root / "mkdocs.yml", request, tmp_path / "site")
+
+    course.page("# Home").page("# B\n\nBefore.", "b.md")
+    first = preview(None)
+    (tmp_path / "site/index.html").write_text("left alone")
+    course.page("# B\n\nAfter, with [a link](index.md).", "b.md")
+    preview(first)
+    assert 'After, with <a href="../">' in (tmp_path / "site/b/index.html").read_text()
+    assert (tmp_path / "site/index.html").read_text() == "left alone"
 
 
 def test_properdocs_builds_and_serves_the_course_from_its_own_settings(course):

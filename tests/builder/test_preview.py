@@ -1,11 +1,13 @@
 import re
+import shutil
 import time
 
 import pytest
 
-from tests.courses import CONFIG, cell, wait_until
+from tests.courses import CONFIG, Course, cell, files_under, wait_until
 from tests.previews import serving
 
+RELOAD = re.compile(rb'<script src="/.lectorium.*?</script>')
 PAGE = cell("from snippets.a import value\nother = open('../outside.txt').read()")
 
 
@@ -109,11 +111,50 @@ def test_it_shows_what_a_build_publishes(small):
     small.write("mkdocs.yml", CONFIG + "site_url: https://example.org/course/\n")
     small.page(cell("x = 1") + "It is {{ x }}.")
     with serving(small) as preview:
-        shown = re.sub(rb'<script src="/.lectorium.*?</script>', b"", preview.get("/"))
+        shown = RELOAD.sub(b"", preview.get("/"))
         handout = preview.get("/course/index.pdf")
     small.build_ok()
     assert shown == (small.site / "index.html").read_bytes()
     assert handout == (small.site / "index.pdf").read_bytes()
+
+
+def test_after_each_edit_it_shows_what_a_build_publishes(course):
+    """Most of these edits make the preview rewrite only the pages that they affect."""
+    download = cell("open('a.csv', 'w').write('a');", 'download="a.csv"')
+    picture = cell("open('docs/note.txt', 'w').write('new');") + "[A note](note.txt)"
+    quiz = "!!! quiz\n    Is it?\n\n    - [x] Yes\n    - [ ] No\n        > It is.\n"
+    course.options(glossary="terms.md").page("# Home").page("# B\n\nA loss.", "b.md")
+    course.page("# Terms", "terms.md").page("old", "note.txt").page("# %%\n1", "lab.py")
+    edits = [
+        ("b.md", "# B\n\n## A new heading\n\nA loss.\n\n" + download),
+        ("b.md", "# B\n\nA loss.\n\n" + quiz),
+        ("terms.md", "# Terms\n\n### Loss\n\nA cost.\n"),
+        ("b.md", "---\nhandout: false\n---\n# B\n\n" + picture),
+        ("b.md", "# Another title"),
+        ("lab.py", "1"),
+    ]
+    with serving(course) as preview:
+        wait_until(preview.builds)
+        known = set()
+        for name, text in edits:
+            count = preview.builds()
+            course.page(text, name)
+            wait_until(lambda count=count: preview.builds() > count)
+            # In a copy, so that the preview does not see this build's files.
+            other = Course(course.root.parent / "other")
+            shutil.copytree(course.root / "docs", other.root / "docs", dirs_exist_ok=True)
+            shutil.copy(course.root / "mkdocs.yml", other.root)
+            other.build_ok()
+            site = {
+                path: content
+                for path, content in files_under(other.site).items()
+                if not path.endswith((".pdf", ".woff2", ".map")) and path[0] != "."
+            }
+            for path, content in site.items():
+                assert RELOAD.sub(b"", preview.get(f"/{path}")) == content, (name, path)
+            for path in known - set(site):
+                assert b"does not exist" in preview.get(f"/{path}"), path
+            known = set(site)
 
 
 def test_it_survives_broken_settings_and_drops_an_endless_page_at_the_next_save(small):

@@ -1,13 +1,13 @@
 """One build of a course: what it holds while it runs, and the decision to publish."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lectorium.cache.environment import environment_key
-from lectorium.cache.project import Dependencies, Project
+from lectorium.cache.project import Dependencies, Project, scan
 from lectorium.cache.store import CACHE, Store
 from lectorium.core.document import Document
 from lectorium.core.problems import CourseError, Problem, counted
@@ -15,8 +15,7 @@ from lectorium.core.results import Results
 from lectorium.core.settings import Options
 from lectorium.pipeline.host import Host
 from lectorium.pipeline.ignored import withhold_ignored
-from lectorium.pipeline.page import SitePage
-from lectorium.pipeline.progress import clear_progress
+from lectorium.pipeline.progress import clear_progress, show_progress
 from lectorium.pipeline.publish import Staging
 from lectorium.pipeline.site import Site
 from lectorium.run.pool import Pool
@@ -30,7 +29,9 @@ class Request:
     options: Options = field(default_factory=Options)
     pool: Pool | None = None  # already warm, and left open afterwards
     project: Project | None = None  # just scanned
-    earlier: Mapping[str, SitePage] = field(default_factory=dict)  # the preview's last pages
+    environment: str = ""  # its key, just computed
+    earlier: "Build | None" = None  # the one that the preview shows
+    on_progress: Callable[[int, int], None] = show_progress
     is_superseded: Callable[[], bool] = bool
     on_results: Callable[[Results, Document], None] | None = None  # is given every page's
     publishing: Callable[["Build"], AbstractContextManager[object]] = nullcontext  # around the swap
@@ -40,11 +41,13 @@ class Build:
     """Holds the course's lock and the pages' processes until it is closed."""
 
     def __init__(self, host: Host, request: Request, destination: Path) -> None:
-        self.settings, self.request, self.options = host.settings, request, request.options
+        self.settings, self.options = host.settings, request.options
+        self.request = replace(request, earlier=None)  # or each build would keep all before it
+        self.earlier_pages = request.earlier.site.pages if request.earlier else {}
         self.store = Store(self.options.cache or self.settings.root / CACHE)
-        self.staging = Staging(destination, host.signature)
-        self.environment = environment_key()
-        self.site = Site(self, host)
+        self.staging: Staging = Staging(destination, host.signature)
+        self.environment = request.environment or environment_key()
+        self.site: Site = Site(self, host)
         self.problems: list[Problem] = []
         self.notices: list[Problem] = []  # warnings that are not kept with a page
         self.dependencies: Dependencies = {}  # of all pages
@@ -65,6 +68,21 @@ class Build:
             opened.callback(lambda: self.runner.close(set(self.site.pages)))
             opened.callback(clear_progress)
             self.close = opened.pop_all().close
+
+    def can_amend(self, earlier: "Build") -> bool:
+        """Whether the files that the host reads are as they were, but for the pages' own text."""
+        settings, before = self.settings, earlier.project.files
+        # A page that has run may have written one.
+        now = (
+            scan(settings.root, self.project.skipped) if self.runner.started else self.project.files
+        )
+        if not (earlier.site.key and settings.docs.is_relative_to(settings.root)):
+            return False
+        return now.keys() == before.keys() and not any(
+            path == settings.file or (settings.root / path).is_relative_to(settings.docs)
+            for path, _ in now.items() - before.items()
+            if path not in earlier.site.pages
+        )
 
     def finish(self) -> None:
         """Completes the site. Publishes it if it has no problems, or is only a preview."""

@@ -5,10 +5,10 @@ import sys
 WIDTH = 24
 
 
-def show_progress(label: str, done: int, total: int) -> None:
+def show_progress(done: int, total: int) -> None:
     if total and sys.stderr.isatty():
         filled = WIDTH * done // total
-        sys.stderr.write(f"\r{label} [{'#' * filled:.<{WIDTH}}] {done}/{total}\x1b[K")
+        sys.stderr.write(f"\rRunning pages [{'#' * filled:.<{WIDTH}}] {done}/{total}\x1b[K")
         sys.stderr.flush()
 
 

@@ -24,12 +24,18 @@ class Staging:
         self._retired = self._scratch / "old"
         self.folder = self._scratch / "new"
         self.is_published = False
+        self.added: dict[str, bytes] = {}  # the files that do not come from the host
+        self._added_before: dict[str, bytes] | None = None  # while amending
 
     def open(self) -> None:
         if self._retired.exists() and not self.site.exists():  # killed between two renames
             self._retired.rename(self.site)
         self.discard()
         self.folder.mkdir(parents=True)
+
+    def amend(self, earlier: "Staging") -> None:
+        """Stages only what differs from the site that `earlier` published. That is not atomic."""
+        self._added_before = earlier.added
 
     def foreign_files(self) -> list[str]:
         """What publishing would delete, although no build made it."""
@@ -44,23 +50,47 @@ class Staging:
             if name[0] != "." and _listed(name) not in (built or ())
         )
 
-    def write(self, path: str, content: bytes) -> None:
-        file = self.folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
+    def add(self, path: str, content: bytes) -> bool:
+        """Adds a file beside the host's. False if another is there already."""
+        if (present := self.read(path)) is not None:
+            return present == content
+        self.added[path] = content
+        if (self._added_before or {}).get(path) != content:
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_bytes(content)
+        return True
 
     def read(self, path: str) -> bytes | None:
         """A file of the new site, before or after it is published."""
-        file = (self.site if self.is_published else self.folder) / path
-        return file.read_bytes() if not path.startswith("..") and file.is_file() else None
+        if path in self.added:
+            return self.added[path]
+        return Path(file).read_bytes() if (file := self._find(path)) else None
 
     def has(self, path: str) -> bool:
-        return (self.folder / path).is_file()
+        return path in self.added or bool(self._find(path))
+
+    def _find(self, path: str) -> str | None:
+        if path.startswith("..") or path in (self._added_before or {}):
+            return None
+        folders = [self.site] if self.is_published else [self.folder]
+        folders += [self.site] * (self._added_before is not None)
+        return next(filter(os.path.isfile, (os.path.join(at, path) for at in folders)), None)
 
     def publish(self) -> None:
+        if self._added_before is None:
+            self._replace_site()
+        else:
+            for path in self._added_before.keys() - self.added.keys():
+                (self.site / path).unlink()
+            for path in _files(self.folder):
+                (self.site / path).parent.mkdir(parents=True, exist_ok=True)
+                (self.folder / path).replace(self.site / path)
+        self.is_published = True
+
+    def _replace_site(self) -> None:
         were_built = self._manifest() or set()
         built = sorted(map(_listed, _files(self.folder)))
-        self.write(SITE_MARKER, (MANIFEST_HEADER + "\n".join(built)).encode())
+        (self.folder / SITE_MARKER).write_bytes((MANIFEST_HEADER + "\n".join(built)).encode())
         # Keep hidden files, such as a .git or .nojekyll, that someone put there.
         for hidden in self.site.glob(".*"):
             copy = self.folder / hidden.name
@@ -80,7 +110,6 @@ class Staging:
             except OSError:
                 self._retired.rename(self.site)
                 raise
-        self.is_published = True
 
     def discard(self) -> None:
         shutil.rmtree(self._scratch, ignore_errors=True)

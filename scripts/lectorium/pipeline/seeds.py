@@ -46,7 +46,7 @@ def run_all(pages: Iterable[Page], settings: Settings) -> Iterator[Results]:
             started = list(zip(pages, runner.start_all(pages), strict=True))[::-1]
             total = len(started)
             while started:
-                show_progress("Running pages", total - len(started), total)
+                show_progress(total - len(started), total)
                 page, run = started.pop()
                 yield Results(page, run.result())
         finally:

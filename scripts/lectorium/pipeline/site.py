@@ -28,7 +28,6 @@ from lectorium.pipeline.host import Host
 from lectorium.pipeline.links import check_links
 from lectorium.pipeline.overview import progress_panel, search_index
 from lectorium.pipeline.page import Finished, SitePage
-from lectorium.pipeline.progress import show_progress
 from lectorium.read.page import read_page
 
 if TYPE_CHECKING:
@@ -103,7 +102,7 @@ class Site:
         assert page.parsed and page.run and page.skeleton
         while not wait([page.run], timeout=0.05).done:
             started = build.runner.started
-            show_progress("Running pages", sum(run.done() for run in started), len(started))
+            build.request.on_progress(sum(run.done() for run in started), len(started))
             if build.request.is_superseded():
                 raise Superseded
         run = page.run.result()
@@ -213,7 +212,7 @@ class Site:
             return None
         build = self.build
         page.key = key_of(self.key, digest(page.content), page.place, build.runner.keys)
-        earlier = build.request.earlier.get(page.path)
+        earlier = build.earlier_pages.get(page.path)
         cached = earlier.finished if earlier and earlier.key == page.key else None
         if cached is None and (stored := build.store.load_bytes(page.path, "page", page.key)):
             cached = Finished.from_json(stored)
@@ -253,9 +252,7 @@ class Site:
         return json.loads(self.build.store.remember(page.path, kind, key, encoded))
 
     def _add(self, owner: str, path: str, content: bytes) -> None:
-        if self.build.staging.read(path) in (None, content):
-            self.build.staging.write(path, content)
-        else:
+        if not self.build.staging.add(path, content):
             cause = f"the site would have two different files at {path}"
             self.build.problems.append(
                 Problem(owner, 1, cause, "Rename one of them, or this page.")

@@ -16,17 +16,20 @@ from lectorium.cli.main import DONE, PROBLEMS
 def run(arguments: Namespace) -> int:
     root = arguments.config_file.parent.resolve()
     project, store = Project(root), Store(root / CACHE)
-    asked = key_of(environment_key(), arguments.html_only, arguments.site_url)
+    environment = environment_key()
+    asked = key_of(environment, arguments.html_only, arguments.site_url)
     warnings = warnings_if_current(store, project, asked)
     if warnings is None:
-        return _build(arguments, project, store, asked)
+        return _build(arguments, project, store, environment, asked)
     for warning in warnings:
         print(warning, file=sys.stderr)
     print("The site is up to date.")
     return DONE
 
 
-def _build(arguments: Namespace, project: Project, store: Store, asked: str) -> int:
+def _build(
+    arguments: Namespace, project: Project, store: Store, environment: str, asked: str
+) -> int:
     from lectorium.run.head_start import head_start
 
     began = time.monotonic()
@@ -40,7 +43,7 @@ def _build(arguments: Namespace, project: Project, store: Store, asked: str) -> 
 
         set_up_logging(arguments.verbose)
         options = Options(html_only=arguments.html_only, site_url=arguments.site_url)
-        request = Request(options, pool, project)
+        request = Request(options, pool, project, environment)
         build = run_build(arguments.config_file, request)
     report(build.problems, build.warnings)
     if build.problems:

@@ -9,6 +9,7 @@ import traceback
 import webbrowser
 from argparse import Namespace
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from lectorium.cache.environment import environment_key
@@ -16,12 +17,12 @@ from lectorium.cli.console import report, set_up_logging
 from lectorium.cli.main import DONE
 from lectorium.cli.preview.server import PreviewServer
 from lectorium.cli.preview.watch import Watcher
-from lectorium.core.problems import CourseError, Problem, UsageError
+from lectorium.core.problems import CourseError, Problem, UsageError, counted
 from lectorium.core.process import replace_process
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
-from lectorium.pipeline.build import Request
-from lectorium.pipeline.page import SitePage
+from lectorium.pipeline.build import Build, Request
+from lectorium.pipeline.progress import show_progress
 from lectorium.pipeline.site import Superseded
 from lectorium.run.head_start import preload_likely
 from lectorium.run.pool import Pool
@@ -56,7 +57,7 @@ def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None
     """Returns when Python, a library or the builder has changed, which takes a fresh process."""
     watcher, environment = Watcher(config_file.parent.resolve()), environment_key()
     preload_likely(pool, watcher.look())
-    pages: dict[str, SitePage] = {}
+    shown: Build | None = None
     while environment_key() == environment:
         began = time.monotonic()
         server.tell("Building…")
@@ -64,8 +65,10 @@ def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None
             Options(preview=True),
             pool,
             watcher.look(),
-            pages,
-            watcher.sources_changed,
+            environment,
+            shown,
+            on_progress=partial(_tell_progress, server),
+            is_superseded=watcher.sources_changed,
             publishing=server.moving_to,
         )
         warnings: list[Problem] = []
@@ -84,9 +87,14 @@ def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None
             server.show(problems)
         else:
             problems, warnings = build.problems, build.warnings
-            pages = build.site.pages
+            shown = build
             watcher.built(build)
         report(problems, warnings)
         print(f"Refreshed in {time.monotonic() - began:.2f} s.", flush=True)
         gc.collect()
         watcher.wait()
+
+
+def _tell_progress(server: PreviewServer, done: int, total: int) -> None:
+    show_progress(done, total)
+    server.tell(f"Building: {done} of {counted(total, 'page')} run")

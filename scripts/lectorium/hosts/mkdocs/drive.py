@@ -11,9 +11,11 @@ from mkdocs.exceptions import MkDocsException
 
 from lectorium.core.problems import CourseError, Problem, line_of
 from lectorium.core.settings import Settings
+from lectorium.hosts.mkdocs.host import MkDocsHost
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.plugin import LectoriumPlugin
 from lectorium.pipeline.build import Build, Request
+from lectorium.pipeline.site import Superseded
 from lectorium.read.text import decode
 
 
@@ -35,6 +37,8 @@ def run_build(config_file: Path, request: Request, site: Path | None = None) -> 
 
     Raises CourseError if the settings are too broken to begin.
     """
+    if request.earlier and (amended := _amend(request.earlier, request)):
+        return amended
     config = read_config(config_file, site, request.options.site_url)
     plugin = config.plugins["lectorium"]
     assert isinstance(plugin, LectoriumPlugin)
@@ -48,6 +52,21 @@ def run_build(config_file: Path, request: Request, site: Path | None = None) -> 
     finally:
         config.plugins.on_shutdown()
     return plugin.host.build
+
+
+def _amend(earlier: Build, request: Request) -> Build | None:
+    host = earlier.site.host
+    assert isinstance(host, MkDocsHost)
+    plugin = host.config.plugins["lectorium"]
+    assert isinstance(plugin, LectoriumPlugin)
+    plugin.host = host  # a whole build may have been begun and dropped since
+    try:
+        return host.build if host.amend(request) else None
+    except Superseded:
+        raise
+    except Exception:
+        host.written = {}
+        return None  # a whole build meets the same fault, and says which page has it
 
 
 def read_settings(config_file: Path) -> Settings:

@@ -24,7 +24,7 @@ from lectorium.hosts.mkdocs import notebook_frame, patches
 from lectorium.hosts.mkdocs.defaults import add_labels, apply_defaults, is_self_contained
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
-from lectorium.hosts.mkdocs.sources import links_in, misnamed, unlisted
+from lectorium.hosts.mkdocs.sources import links_in, misnamed, still_pages, unlisted
 from lectorium.pipeline.build import Build, Request
 from lectorium.pipeline.page import SitePage
 from lectorium.read.front_matter import OUR_KEYS
@@ -50,22 +50,27 @@ class MkDocsHost:
         self.is_self_contained = is_self_contained(config, settings.text)
         self.search = patches.take_over_indexing(config)
 
-        # MkDocs empties its folder before it builds, so it is given another until all is well.
         self.site_dir = config.site_dir
-        self.build = Build(self, request, Path(config.site_dir))
-        self.site = self.build.site
-        add_labels(config, self.site.locale)
-        config.site_dir = str(self.site.folder)
-        theme_key = self.build.environment + settings.text
-        patches.share_environment(config, theme_key if self.is_self_contained else None)
-        self.warnings = CountHandler(level=logging.WARNING)
-        logging.getLogger("mkdocs").addHandler(self.warnings)
         self.ours: dict[str, SitePage] = {}  # both by MkDocs's name for the file
         self.theirs: dict[str, Page] = {}
+        self.menu = ""  # a digest of what the theme shows of other pages
+        self.written: dict[str, object] = {}  # each page's content and headings, as published
+        self._open(request)
+        add_labels(config, self.site.locale)
+        theme_key = self.build.environment + settings.text
+        patches.share_environment(config, theme_key if self.is_self_contained else None)
+
+    def _open(self, request: Request) -> None:
+        self.build = Build(self, request, Path(self.site_dir))
+        self.site = self.build.site
+        # MkDocs empties its folder before it builds, so it is given another until all is well.
+        self.config.site_dir = str(self.site.folder)
+        self.warnings = CountHandler(level=logging.WARNING)
+        logging.getLogger("mkdocs").addHandler(self.warnings)
 
     def start(self, files: Files, navigation: Navigation) -> None:
         build, config, settings = self.build, self.config, self.settings
-        self.navigation = navigation
+        self.files, self.navigation = files, navigation
         set_exclusions(files, config)
         shown = InclusionLevel.is_in_serve if build.options.preview else InclusionLevel.is_included
         for file in files.documentation_pages(inclusion=shown):
@@ -131,7 +136,9 @@ class MkDocsHost:
         if not self.is_self_contained:
             return environment
         # The theme shows other pages' titles and some of their settings, such as icons.
-        menu = key_of([(name, *_shown_in_menu(page)) for name, page in self.theirs.items()])
+        menu = self.menu = key_of(
+            [(name, *_shown_in_menu(page)) for name, page in self.theirs.items()]
+        )
 
         def remember(page: Page | None, template: str, inputs: object, make: Any) -> bytes:
             if page is None:
@@ -159,6 +166,40 @@ class MkDocsHost:
                 cause, advice = "MkDocs gave warnings, in strict mode", "See its messages above."
                 self.build.problems.append(self.settings.problem("strict:", cause, advice))
         self.build.finish()
+        self.written = {}
+        if self.build.options.preview and not self.warnings.get_counts():
+            self.written = {name: self._published(name) for name in self.theirs}
+
+    def amend(self, request: Request) -> bool:
+        """Builds again for the preview, with MkDocs converting and writing only the pages that
+        changed. False if it takes a whole build."""
+        earlier, before, menu = request.earlier, dict(self.ours), self.menu
+        if not (earlier and self.written and self.is_self_contained):
+            return False
+        self._open(request)
+        try:
+            if not (self.build.can_amend(earlier) and still_pages(self.files)):
+                return False
+            self.build.staging.amend(earlier.staging)
+            self.start(self.files, self.navigation)
+            for name, ours in self.ours.items():
+                if ours.parsed or ours.content != before[name].content:
+                    patches.convert_again(self.theirs[name], self.config, self.files)
+            templates = self.finish_pages(self.config.theme.get_env())
+            if self.menu != menu or not self.build.can_amend(earlier):
+                self.written = {}
+                return False
+            for name, page in self.theirs.items():
+                if self._published(name) != self.written[name]:
+                    patches.write_again(page, self.config, self.files, self.navigation, templates)
+            self.finish()
+        finally:
+            self.close()
+        return True
+
+    def _published(self, name: str) -> object:
+        ours = self.ours[name]
+        return self.theirs[name].content, ours.meta, self.site.finish(ours).web.headings
 
     def close(self) -> None:
         self.config.site_dir = self.site_dir

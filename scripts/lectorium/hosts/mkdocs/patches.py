@@ -12,7 +12,10 @@ from functools import cache
 from typing import Any
 
 import jinja2
+from mkdocs.commands import build
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 CONTENT = "<lectorium-content>"
@@ -35,6 +38,21 @@ def skip_conversion(page: Page) -> None:
     """Setting Markdown up takes time even for an empty page."""
     page.content = ""
     page.render = lambda config, files: None  # type: ignore[method-assign]
+
+
+def convert_again(page: Page, config: MkDocsConfig, files: Files) -> None:
+    """The first of MkDocs's two steps for a page, outside a build."""
+    vars(page).pop("render", None)
+    build._populate_page(page, config, files)
+
+
+def write_again(
+    page: Page, config: MkDocsConfig, files: Files, navigation: Navigation, templates: Any
+) -> None:
+    """The second: puts the page into the theme, and writes its file."""
+    pages = files.documentation_pages(inclusion=InclusionLevel.is_in_serve)
+    is_draft = page.file.inclusion.is_excluded()
+    build._build_page(page, config, pages, navigation, templates, excluded=is_draft)
 
 
 def stop_events(config: MkDocsConfig, plugin: object, *events: str) -> None:

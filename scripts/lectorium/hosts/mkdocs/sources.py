@@ -30,6 +30,12 @@ def with_notebooks(files: Files, config: MkDocsConfig, may_be: Callable[[File], 
     return Files(as_page(file) for file in files if not is_litter(file.src_uri))
 
 
+def still_pages(files: Files) -> bool:
+    """False once a notebook in percent format has lost its marks, and so become a plain file."""
+    scripts = (file for file in files.documentation_pages() if file.src_uri.endswith(".py"))
+    return all(is_percent_format(file.content_bytes) for file in scripts)
+
+
 def is_litter(name: str) -> bool:
     """Bytecode and editors' backups, which would publish paths and unfinished text."""
     return "__pycache__/" in name or name.endswith(("~", "#"))
