@@ -52,3 +52,10 @@ def test_the_cells_are_jupytexts(pieces):
 def test_a_comment_is_not_taken_for_a_shell_command():
     code = "# copy the frame\n# rm old.csv\n# why?\nx = 1"
     assert read_page("a.py", f"# %% Title\n{code}".encode(), NOWHERE).cells[0].code == code
+
+
+def test_a_cell_tagged_to_raise_keeps_the_exception_that_it_names():
+    marker = '# %% tags=["raises-exception"]\n'
+    source = f'{marker}1 / 0\n{marker}# run raises="KeyError"\n{{}}[0]'
+    cells = read_page("a.py", source.encode(), NOWHERE).cells
+    assert [cell.options.raises for cell in cells] == ["BaseException", "KeyError"]

@@ -8,6 +8,7 @@ from lectorium.read.fences import OPTION_NAMES
 from lectorium.read.text import trimmed
 
 TAGS = {  # a later one wins
+    "raises-exception": {"raises": "BaseException"},
     "hide-input": {"code": "fold"},
     "remove-input": {"code": "hide"},
     "remove-output": {"output": "hide"},

@@ -105,7 +105,10 @@ def _neighbours(blocks: list[Block | NotebookCell]) -> list[range]:
 
 
 def _add_cell(page: Page, block: CellBlock, inline: InlineReader, settings: Settings) -> str:
-    options = replace(read_options(page, block.line, block.options), **block.tagged)
+    options = read_options(page, block.line, block.options)
+    options = replace(
+        options, **block.tagged | ({"raises": options.raises} if options.raises else {})
+    )
     if options.check and not block.in_solution:
         advice = "Move the cell into an exercise's `??? solution`."
         page.report(block.line, "only a solution's cell can have a check", advice)
