@@ -12,6 +12,8 @@ from turbohtml import Element, parse
 from tests.paper.reading import (
     beyond_margins,
     formula_symbols,
+    longest_blank,
+    opened,
     squeezed,
     structure,
     symbols,
@@ -110,3 +112,11 @@ def test_student_copies_hold_no_trace_of_solutions(pages):
 def test_nothing_runs_off_a_page(printings):
     for pdf, _ in printings:
         assert beyond_margins(pdf) == [], pdf.name
+
+
+def test_the_book_wastes_little_paper_and_its_index_leads_to_the_terms(built_course):
+    book = opened(built_course / "book.pdf")
+    assert sum(longest_blank(page) > 0.25 for page in book) < len(book) / 20
+    index = "".join(page.get_text() for page in list(book)[-2:])
+    numbers = re.search(r"Outlier, ([\d, ]+)", index)[1].split(",")
+    assert all("outlier" in book[int(number) - 1].get_text().lower() for number in numbers)

@@ -63,3 +63,13 @@ def structure(pdf):
     """The source of all the PDF's objects, where its tags and alt texts are."""
     document = opened(pdf)
     return "".join(document.xref_object(xref) for xref in range(1, document.xref_length()))
+
+
+def longest_blank(page):
+    """The tallest stretch with nothing printed, as a share of the page's height."""
+    image = page.get_pixmap(dpi=36, colorspace=pymupdf.csGRAY)
+    rows = range(int(image.height * 0.09), int(image.height * 0.91))  # within the margins
+    samples = image.samples
+    lines = (samples[y * image.stride : (y + 1) * image.stride] for y in rows)
+    blanks = "".join("-" if min(line) > 252 else " " for line in lines)
+    return max(map(len, blanks.split()), default=0) / image.height

@@ -313,29 +313,53 @@ def test_a_cached_pdf_follows_its_image_and_the_paper(course):
     assert {page.rect.width for pdf in pdfs_of(course).values() for page in opened(pdf)} == {612}
 
 
-def test_all_that_cannot_be_printed_is_reported_with_its_line(course):
-    course.write("docs/broken.png", png()[:40])
-    course.page("# Broken\n\nText.\n\n![Damaged](broken.png)\n", "other.md")
+DIAGRAM = """<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><switch>
+<foreignObject width="90" height="30"><div xmlns="http://www.w3.org/1999/xhtml">Boxed</div>
+</foreignObject><text y="20">Boxed</text></switch></svg>"""
+
+
+def test_what_paper_cannot_show_gets_a_note_and_a_warning_in_every_build(course):
+    course.write("docs/broken.png", png()[:40]).write("docs/drawn.svg", DIAGRAM)
     course.page(
         "# Title\n\n"
-        '<iframe src="https://example.com"></iframe>\n\n'
-        "Some 漢 text.\n\n"
-        "![Far away](https://example.com/a.png)\n\n"
-        "$\\text{字}$\n\n"
-        + cell("print(chr(0x8A9E))")
-        + cell("import pandas as pd\npd.DataFrame({'x' * 20 + c: [1] for c in 'abcdefghij'})")
+        '<iframe title="A talk" src="https://example.com/talk"></iframe>\n\n'
+        "Some 漢 text 🎉️, $\\text{字}$.[^a]\n\n"
+        "[![Open in Colab](https://example.com/a.png)](https://example.com/colab)\n\n"
+        "![Damaged](broken.png)\n\n![A diagram](drawn.svg) <my-tag>Kept</my-tag>\n\n"
+        + cell(
+            "import pandas as pd\npd.DataFrame({'x' * 20 + c: [1] for c in 'abcdefghij'}, ['Z'])"
+        )
+        + "[^a]: Outer.[^b]\n[^b]: Inner.[^a]"
     )
-    assert sorted(re.findall(r"(?m)^docs/.*", course.problems())) == [
-        "docs/index.md:11: no font for printing has the character '語' (U+8A9E)",
-        "docs/index.md:15: a table of 10 columns is too wide to print",
-        "docs/index.md:3: <iframe> cannot be printed",
-        "docs/index.md:5: no font for printing has the character '漢' (U+6F22)",
-        "docs/index.md:7: the image https://example.com/a.png is not in the course, so it cannot"
-        " be printed",
-        "docs/index.md:9: no font for printing has the character '字' (U+5B57)",
-        "docs/other.md:5: the image broken.png cannot be printed",
-    ]
-    course.build_ok("--html-only")
+    for _ in range(2):
+        said = re.findall(r"(?m)^docs/index.md:(\d+): warning: (.*), so paper", course.build_ok())
+        assert sorted(said) == [
+            ("3", "<iframe> cannot be printed"),
+            ("5", "no font for printing has '漢' (U+6F22), '🎉' (U+1F389), '字' (U+5B57)"),
+            ("7", "the image https://example.com/a.png is not in the course"),
+            ("9", "the image broken.png cannot be printed"),
+        ]
+        course.write("NOTES.md", "Another build, with the same PDFs.")
+    pdf = course.site / "index.pdf"
+    for words in (
+        "On the web: A talk https://example.com/talk",
+        "Some [U+6F22] text [party popper]",
+        "On the web: Open in Colab",
+        "On the web: Damaged",
+        "Boxed",
+        "Kept",
+        "Outer. (Inner.",
+        *("x" * 20 + letter for letter in "abcdefghij"),
+    ):
+        assert squeezed(words) in squeezed(text_of(pdf))
+    assert text_of(pdf).count("Z") == 1 + 3  # in the code, and naming the row in each part
+    assert min(span["size"] for span in spans(opened(pdf)[0]) if "xxx" in span["text"]) > 7
+    assert beyond_margins(pdf) == []
+
+
+def test_a_sheet_of_exercises_has_a_line_for_a_name(pdfs):
+    assert "Name: Date:" in text_of(pdfs["homework"])
+    assert not any("Name:" in text_of(pdfs[name]) for name in ("homework-key", "lecture", "book"))
 
 
 def test_planning_loads_nothing_heavy():

@@ -12,7 +12,6 @@ from turbohtml import parse_fragment
 from lectorium.core.document import Document, Place
 from lectorium.core.edition import Edition
 from lectorium.core.locale import Locale
-from lectorium.core.problems import CourseError
 from lectorium.core.settings import Settings
 from lectorium.formats.pdf.writer import PdfWriter
 from tests.paper.reading import (
@@ -31,7 +30,9 @@ def handout(html, title="Title"):
     document = Document("docs/a.md", Place("a/index.html", "a/"), "", html, escape(title))
     course = Settings(Path(), Path("docs"), title="Course")
     edition = Edition(course, Locale(), [document], {}.get, lambda document: "", print)
-    return PdfWriter(edition).pdf("handout", [document])
+    pdf, warnings = PdfWriter(edition).pdf("handout", [document])
+    assert not any("not set in full" in warning.cause for warning in warnings)
+    return pdf
 
 
 def mathml(tex, display=True):
@@ -190,6 +191,19 @@ def test_two_long_exercises_share_a_page():
     assert [page.get_text().count("word") for page in pages] == [0, 120]
 
 
-def test_an_unknown_part_of_a_formula_is_a_problem():
-    with pytest.raises(CourseError, match="<maction> in a formula cannot be printed"):
-        handout("<math><maction><mi>x</mi></maction></math>")
+def test_a_formula_with_an_unknown_part_is_printed_as_its_latex():
+    assert "a+b" in text_of(handout('<math data-tex="a+b"><maction><mi>x</mi></maction></math>'))
+
+
+def test_no_sheet_is_used_for_a_few_lines():
+    pages = [opened(handout("<p>Text</p>" * lines)) for lines in range(33, 43)]
+    assert {len(pdf) for pdf in pages} == {1, 2}
+    assert min(pdf[-1].get_text().count("Text") for pdf in pages) > 1
+
+
+def test_text_goes_on_past_a_figure_that_does_not_fit():
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="400" height="500"></svg>'
+    figure = f"<figure>{drawing}<figcaption>Caption</figcaption></figure>"
+    first, second = opened(handout("<p>Text</p>" * 20 + figure + "<p>More</p>" * 20))
+    assert "More" in first.get_text()
+    assert "Caption" in second.get_text()

@@ -35,9 +35,14 @@ class OutputFile:
     path: str  # in the site
     label: str  # the text of the link to it
     documents: Sequence[Document]  # that it is made from
-    make: Callable[[], bytes]  # raises CourseError for the author's mistakes
+    # Gives the content, or the content and warnings. Raises CourseError for the author's mistakes.
+    make: Callable[[], bytes | tuple[bytes, list[Problem]]]
     is_whole_course: bool = False  # linked from every page, and not only from its document's
     rank: int = 10  # links with a lower one come first
     # Whatever else `make` reads, as plain data. The documents, their images, the locale, the
     # course's title page and paper, and the builder's own code are followed already.
     inputs: Callable[[], object] = tuple
+
+    def content(self) -> bytes:
+        made = self.make()
+        return made if isinstance(made, bytes) else made[0]

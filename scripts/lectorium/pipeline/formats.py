@@ -3,6 +3,7 @@
 A format is a folder in formats/ whose `plan.py` has `output_files(edition)`.
 """
 
+import json
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +28,11 @@ def output_files(edition: Edition, store: Store, environment: str) -> list[Outpu
         own = edition.settings
         course = own.title, own.description, own.author, own.site_url, own.paper, edition.locale
         key = key_of(environment, course, identities, file.inputs())
-        return store.remember(owner_of(file), key_of(file.path), key, file.make)
+        stored = store.remember(owner_of(file), key_of(file.path), key, partial(_encoded, file))
+        warnings, _, content = stored.partition(b"\n")
+        for warning in json.loads(warnings):
+            edition.warn(Problem(**warning))
+        return content
 
     files = (file for plan in _plans() for file in plan(edition))
     cached = (replace(file, make=partial(make, file)) for file in files)
@@ -44,7 +49,7 @@ def make_all(files: Sequence[OutputFile]) -> tuple[list[tuple[OutputFile, bytes]
     # Threads are enough, because Typst works without the interpreter's lock.
     with ThreadPoolExecutor(cores()) as pool:
         biggest_first = sorted(files, key=lambda file: -sum(len(d.html) for d in file.documents))
-        jobs = [(file, pool.submit(file.make)) for file in biggest_first]
+        jobs = [(file, pool.submit(file.content)) for file in biggest_first]
     made, problems = [], set[Problem]()
     for file, job in jobs:
         try:
@@ -59,6 +64,13 @@ def _plans() -> list[Callable[[Edition], Iterable[OutputFile]]]:
     folders = pkgutil.iter_modules(formats.__path__, f"{formats.__name__}.")
     modules = (f"{folder.name}.plan" for folder in folders if folder.ispkg)
     return [import_module(module).output_files for module in modules if find_spec(module)]
+
+
+def _encoded(file: OutputFile) -> bytes:
+    """A line of its warnings, which a cached build must repeat, and then its content."""
+    made = file.make()
+    content, warnings = (made, []) if isinstance(made, bytes) else made
+    return json.dumps(warnings, default=vars).encode() + b"\n" + content
 
 
 def _identity(document: Document, edition: Edition) -> object:

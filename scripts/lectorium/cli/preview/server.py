@@ -136,7 +136,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._redirect(shown.base)
         elif file := shown.files.get(name):
             try:
-                self._send(file.make(), kind)
+                self._send(file.content(), kind)
             except CourseError as error:
                 failed = replace(shown, problems=error.problems)
                 self._send_page(EMPTY_PAGE, failed, HTTPStatus.INTERNAL_SERVER_ERROR)

@@ -26,6 +26,8 @@
 #let note(name, body) = [#footnote(h(0.2em) + body)#label(name)]
 #let note-again(name) = footnote(label(name))
 
+#let indexed(term) = if kind == "book" [#metadata(term)<indexed>]
+
 // The target may be in a part of the page that this PDF leaves out.
 #let here-link(name, body) = context if has(name) { link(label(name), body) } else { body }
 
@@ -61,6 +63,11 @@
     box-title(colour, title) + body,
   )
 }
+
+#let stand-in(body) = box(stroke: hairline, inset: (x: 0.4em, y: 0.3em), baseline: 0.3em, {
+  set par(justify: false)
+  text(size: 0.88em, fill: muted, body)
+})
 
 #let download(file, caption) = aside((), say("download", field: file), caption, true)
 
@@ -135,6 +142,11 @@
     supplement: none,
     gap: 0.8em,
   )
+}
+
+// Not in two columns, where a figure is small enough to stay in its place.
+#let floating(body) = context if page.columns > 1 { body } else {
+  place(auto, float: true, clearance: 1.6em, block(width: 100%, body))
 }
 
 #let head-cell(body) = text(weight: "semibold", body)

@@ -11,18 +11,12 @@ from lectorium.core.document import Document
 from lectorium.core.edition import Edition
 from lectorium.core.nodes import line_of_node, of_kind
 from lectorium.core.problems import Problem, line_of
-from lectorium.formats.pdf.fonts import unprintable
+from lectorium.formats.pdf.fonts import missing_characters, spelled_out, unprintable
 from lectorium.formats.pdf.markup import call, verbatim
 
 Rule = Callable[["Converter", Element], str]
-LEAVE_OUT = 'put it in an element with class="no-print", or say `handout: false` in front matter.'
+LEAVE_OUT = 'To keep it off paper, put it in an element with class="no-print".'
 _SPACE = re.compile(r"[ \t\n\r\f]+")
-
-
-@dataclass
-class Picture:
-    content: bytes
-    problem: Problem  # what to report if Typst cannot draw it
 
 
 @dataclass
@@ -34,15 +28,16 @@ class TypstPage:
     body: str = ""
     key: str = ""  # the body of the answer key
     solutions: list[str] = field(default_factory=list)  # alone, for the back of the book
-    pictures: dict[str, Picture] = field(default_factory=dict)  # by file name
-    problems: list[Problem] = field(default_factory=list)
+    pictures: dict[str, bytes] = field(default_factory=dict)  # by file name
+    is_worksheet: bool = False  # mostly exercises or questions
+    warnings: list[Problem] = field(default_factory=list)
 
 
 class Converter:
     """Rules are found by a node's kind ("[name]"), else by a class (".name"), else by its tag."""
 
     def __init__(self, document: Document, edition: Edition, rules: Mapping[str, Rule]) -> None:
-        self.root = document.tree(edition.locale)
+        self.root = document.tree(edition.locale).remove(".no-print, [hidden]")
         self.document = document
         self.edition = edition
         self.result = TypstPage()
@@ -53,6 +48,7 @@ class Converter:
         self._rules = rules
         self._ids: set[str] = set()
         self._serial = 0
+        self.spell_out(self.root)
 
     def inside(self, element: Element) -> str:
         return self.nodes(element.children)
@@ -63,19 +59,16 @@ class Converter:
     def node(self, node: Node) -> str:
         if isinstance(node, Text):
             # Spaces at the edges stay markup, which Typst merges and trims as a browser would.
-            text = _SPACE.sub(" ", self.checked(node.data, node))
+            text = _SPACE.sub(" ", node.data)
             before, after = " " * text.startswith(" "), " " * text.endswith(" ")
             return before + verbatim(text.strip(" ")) + after
-        if not isinstance(node, Element) or node.attr("hidden") is not None:
+        if not isinstance(node, Element):
             return ""
         classes = [f".{name}" for name in (node.attr("class") or "").split()]
-        if ".no-print" in classes:
-            return self.anchor(node)
         for name in (f"[{node.attr('lx-kind')}]", *classes, node.tag):
             if rule := self._rules.get(name):
                 return self.anchor(node) + rule(self, node)
-        self.report(node, f"<{node.tag}> cannot be printed", f"Replace it, {LEAVE_OUT}")
-        return ""
+        return self.anchor(node) + self.inside(node)  # as a browser shows a tag it does not know
 
     def anchor(self, element: Element) -> str:
         """A place for links to lead to, if the element has an id."""
@@ -102,28 +95,22 @@ class Converter:
         yield
         self.notes = outer
 
-    def checked(self, text: str, where: Node) -> str:
-        """The text, after reporting any character of it that would print as a box."""
-        for char in unprintable(text):
-            self.report(where, *missing_character(char), char)
-        return text
+    def spell_out(self, root: Element, where: Node | None = None) -> None:
+        """Replaces the characters that would print as boxes, with one warning for them all."""
+        if not (cause := missing_characters(root.text)):
+            return
+        texts = [n for n in root.descendants if isinstance(n, Text) and unprintable(n.data)]
+        self.warn(where or texts[0], cause, "Use other characters.", unprintable(texts[0].data)[0])
+        for text in texts:
+            text.data = spelled_out(text.data)
 
-    def report(self, where: Node, cause: str, advice: str, *fragments: str) -> None:
-        self.result.problems.append(self.problem(where, cause, advice, *fragments))
-
-    def problem(self, where: Node, cause: str, advice: str, *fragments: str) -> Problem:
-        """A problem at the line of the cell that made the node, or else of the node's source."""
+    def warn(self, where: Node, cause: str, advice: str, *fragments: str) -> None:
+        """At the line of the cell that made the node, or else of the node's source."""
         line = line_of_node(where)
         if not where.closest(of_kind("cell", "formula")):
             tag = f"<{where.tag}" if isinstance(where, Element) else ""
             line = line_of(self.edition.source_of(self.document), *fragments, tag, start=line)
-        return Problem(self.document.path, line, cause, advice)
-
-
-def missing_character(char: str) -> tuple[str, str]:
-    """The cause and the advice."""
-    cause = f"no font for printing has the character {char!r} (U+{ord(char):04X})"
-    return cause, f"Use another character, {LEAVE_OUT}"
+        self.result.warnings.append(Problem(self.document.path, line, cause, advice))
 
 
 def style_of(element: Element) -> dict[str, str]:

@@ -18,12 +18,12 @@ WHOLE_IN_KEY_LINES = 20
 
 def exercise(page: Converter, element: Element) -> str:
     """An exercise or a quiz's question."""
-    chapter = page.result
-    name, first = page.new_label(), len(chapter.solutions)
+    result = page.result
+    name, first = page.new_label(), len(result.solutions)
     with page.apart():
         title, body = split_title(page, element)
     # Its solutions have just been gathered, and go to the back of the book under its title.
-    solutions, chapter.solutions[first:] = "".join(chapter.solutions[first:]), []
+    solutions, result.solutions[first:] = "".join(result.solutions[first:]), []
     sizes = [lines for size, lines in ANSWER_LINES.items() if element.has_class(size)]
     room = 0 if element.matches(of_kind("question")) else max(sizes, default=USUAL_ANSWER_LINES)
     in_key = sum(map(lines_of, [element, *element.select(ANSWERS)]))
@@ -31,8 +31,13 @@ def exercise(page: Converter, element: Element) -> str:
     markup = call("exercise", name, title, content(body), room, bool(solutions), whole)
     if solutions:
         page.solved.append((element, markup))
-        chapter.solutions.append(call("worked", name, element.attr("lx-name"), content(solutions)))
+        result.solutions.append(call("worked", name, element.attr("lx-name"), content(solutions)))
     return markup
+
+
+def is_worksheet(page: Converter) -> bool:
+    exercises = sum(_printed_length(exercise) for exercise, _ in page.solved)
+    return 2 * exercises > _printed_length(page.root)
 
 
 def answer_key(page: Converter) -> str:
@@ -41,9 +46,7 @@ def answer_key(page: Converter) -> str:
     Of a lecture, only the exercises, with the figures, tables and equations that they refer to.
     """
     marks = call("marks", [content(mark) for mark in page.marks])
-    if 2 * sum(_printed_length(exercise) for exercise, _ in page.solved) > _printed_length(
-        page.root
-    ):
+    if page.result.is_worksheet:
         return marks + page.result.body
     parts = [
         part

@@ -46,13 +46,12 @@ class Unprintable(Exception):
 
 
 def formula(page: Converter, element: Element) -> str:
-    page.checked(element.text, element)
     try:
         body = _row(element)
     except Unprintable as error:
-        cause = f"{error} in a formula cannot be printed"
-        page.report(element, cause, "Write the formula without it.")
-        return ""
+        cause = f"{error} in a formula cannot be printed, so paper has its LaTeX"
+        page.warn(element, cause, "Write the formula without it.")
+        return call("mono", content(verbatim(element.attr("data-tex") or element.text)))
     alt = element.attr("data-tex") or element.text
     display = element.attr("display") == "block"
     markup = call("m-formula", content(body), alt, display)
@@ -65,7 +64,7 @@ def formula(page: Converter, element: Element) -> str:
 def equation(page: Converter, element: Element) -> str:
     """A formula on a line of its own, with its number if it has one."""
     body, number = page.inside(element), element.attr("lx-number")
-    shown = content(verbatim(page.checked(f"({number})", element))) if number else None
+    shown = content(verbatim(f"({number})")) if number else None
     return page.exhibit(element, call("m-display", content(body), shown))
 
 

@@ -14,5 +14,8 @@ def template_labels(locale: Locale) -> dict[str, str]:
         "key-of": locale.gettext("{title} (answer key)", title="{}"),
         "online": locale.gettext("Online at {address}", address="{}"),
         "solutions": locale.gettext("Solutions"),
+        "index": locale.gettext("Index"),
+        "name": locale.gettext("Name:"),
+        "date": locale.gettext("Date:"),
         "contents": locale.gettext("Contents"),
     }

@@ -1,12 +1,13 @@
 """Links and footnotes. An outside link's address is printed in a footnote."""
 
+import string
 from collections.abc import Callable
 from posixpath import splitext
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from turbohtml import Element
 
-from lectorium.core.nodes import elements
+from lectorium.core.nodes import elements, parse
 from lectorium.formats.pdf.converter import Converter
 from lectorium.formats.pdf.markup import call, content, verbatim
 
@@ -31,6 +32,11 @@ def link(page: Converter, element: Element) -> str:
     return call("page-link", place, f"{target}#", address, content(body))
 
 
+def term(page: Converter, element: Element) -> str:
+    """A glossary's term, with its place for the book's index."""
+    return call("indexed", element.attr("lx-anchor")) + page.inside(element)
+
+
 def download(page: Converter, element: Element) -> str:
     """A file that a cell published: its link, then its caption."""
     file = elements(element)[0]
@@ -46,17 +52,13 @@ def _outside(page: Converter, element: Element, body: str, address: str) -> str:
         shown.partition("//")[2].rstrip("/"),
     ):
         return markup
-    printed = call("address", address, content(verbatim(readable(address))))
-    return markup + _note(page, element, address, lambda: printed)
+    return markup + _note(page, element, address, lambda: printed_address(address))
 
 
-def readable(address: str) -> str:
-    """An address as it can be typed from paper."""
-    return "".join(c if " " < c <= "~" else _percent(c) for c in address.removeprefix("mailto:"))
-
-
-def _percent(char: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in char.encode())
+def printed_address(address: str) -> str:
+    """A link that shows its address as it can be typed from paper."""
+    typed = quote(address.removeprefix("mailto:"), safe=string.punctuation)
+    return call("address", address, content(verbatim(typed)))
 
 
 def footnote_mark(page: Converter, element: Element) -> str:
@@ -64,14 +66,8 @@ def footnote_mark(page: Converter, element: Element) -> str:
     note = next((note for note in _notes(page.root) if note.attr("id") == name), None)
     if note is None:
         return page.inside(element)
-    if element.closest("div.footnote"):
-        page.report(
-            element,
-            "a footnote within a footnote cannot be printed",
-            "Make the two into one.",
-            f"[^{name.partition(':')[2]}]",
-        )
-        return ""
+    if element.closest("div.footnote"):  # its text stands here, and must not lead back to itself
+        note = parse(note.inner_html).strip_tags(".footnote-ref")
     return _note(page, element, name, lambda: _text_of(page, note))
 
 

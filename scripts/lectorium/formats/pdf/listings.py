@@ -12,7 +12,6 @@ STYLES = {"k": "keyword", "c": "comment", "s": "string-literal"}
 
 def listing(page: Converter, element: Element) -> str:
     lines: list[list[tuple[str, str]]] = [[]]
-    page.checked(element.text, element)
     for node in element.descendants:
         if isinstance(node, Text):
             style = _style(node)

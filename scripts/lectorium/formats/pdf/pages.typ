@@ -1,21 +1,35 @@
-// Whole documents: the page, its running heads, the titles and the book's front and back.
+// The page, its running heads and titles, and a handout as a whole.
 
 #import "settings.typ": *
-#import "blocks.typ": anchor
 
-// `opening` labels the page that has the title, and so needs no head.
-#let running-head(opening, left-side, right-side) = context {
-  if query(label(opening)).all(start => start.location().page() != here().page()) {
-    set text(size: 8.5pt, fill: muted, hyphenate: false)
-    set par(justify: false)
-    grid(
-      columns: (auto, 1fr, auto),
-      inset: (x, _) => (bottom: 4pt, left: x * 1em),
-      align: (left + bottom, auto, right + bottom),
-      stroke: (bottom: hairline),
-      left-side, [], if right-side != left-side { emph(right-side) },
-    )
-  }
+#let running-head(left-side, right-side) = {
+  set text(size: 8.5pt, fill: muted, hyphenate: false)
+  set par(justify: false)
+  grid(
+    columns: (auto, 1fr, auto),
+    inset: (x, _) => (bottom: 4pt, left: x * 1em),
+    align: (left + bottom, auto, right + bottom),
+    stroke: (bottom: hairline),
+    left-side, [], if right-side != left-side { emph(right-side) },
+  )
+}
+
+// By depth within the page, because a page's level in the book depends on its sections.
+#let headings(unit) = it => {
+  let size = (2.1, 1.32, 1.1).at(it.depth - 1, default: 1) * unit
+  let above = (0, 2, 1.5).at(it.depth - 1, default: 1.3) * unit
+  block(sticky: true, above: above, below: 0.9 * unit, text(size: size, it.body))
+}
+
+// A reference sheet, in two columns under its title.
+#let dense(title, body) = {
+  set page(margin: (x: 15mm, y: 18mm), columns: 2)
+  set columns(gutter: 7mm)
+  set text(size: 9pt)
+  set par(justify: false, spacing: 0.75em)
+  place(top, scope: "parent", float: true, clearance: 1.6em, title)
+  show heading: headings(8.5pt)
+  body
 }
 
 #let frame(title, body) = {
@@ -23,12 +37,12 @@
   set document(title: title, author: author, date: none)
   set page(
     paper: settings.paper,
-    margin: if compact { (x: 15mm, y: 18mm) } else { (x: 29mm, top: 26mm, bottom: 25mm) },
+    margin: if settings.tight { (x: 26mm, y: 21mm) } else { (x: 29mm, top: 26mm, bottom: 25mm) },
     footer: context align(center, text(size: 9pt, fill: muted, str(here().page()))),
   )
-  set text(font: serif, fallback: false, size: if compact { 9pt } else { 11pt })
+  set text(font: serif, fallback: false, size: 11pt)
   set text(lang: settings.language, costs: (hyphenation: 250%))
-  set par(justify: not compact, leading: 0.6em, spacing: if compact { 0.75em } else { 1em })
+  set par(justify: true, leading: 0.6em, spacing: 1em)
   set list(indent: 0.5em, marker: ([•], [–]))
   set enum(indent: 0.3em)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt)
@@ -37,13 +51,7 @@
   show math.equation.where(block: true): set block(breakable: false)
   show heading: set par(justify: false)
   show heading: set text(fill: accent, weight: "semibold", hyphenate: false)
-  // By depth within the page, because a page's level in the book depends on its sections.
-  let unit = if compact { 8.5pt } else { 11pt }
-  show heading: it => {
-    let size = (2.1, 1.32, 1.1).at(it.depth - 1, default: 1) * unit
-    let above = (0, 2, 1.5).at(it.depth - 1, default: 1.3) * unit
-    block(sticky: true, above: above, below: 0.9 * unit, text(size: size, it.body))
-  }
+  show heading: headings(11pt)
   body
 }
 
@@ -57,82 +65,27 @@
   block(above: 0.8em, line(length: 100%, stroke: 0.8pt + accent))
 })
 
-#let handout(name, title, sections, address, body) = {
+#let name-and-date = block(above: 2em, below: 1.6em, {
+  let rule(width) = box(width: width, stroke: (bottom: 0.5pt), outset: (bottom: 2pt))
+  [#say("name") #rule(3fr) #h(1em) #say("date") #rule(1fr)]
+})
+
+#let handout(name, title, sections, address, is-worksheet, body) = {
   let name = if kind == "key" { say("key-of", field: name) } else { name }
   show: frame.with(name)
-  set page(header: running-head("opening", settings.course, name))
-  set page(columns: if compact { 2 } else { 1 })
-  set columns(gutter: 7mm)
+  set page(header: context if here().page() > 1 { running-head(settings.course, name) })
   let trail = (settings.course, ..sections).join([ #h(0.3em)·#h(0.3em) ])
   let top-part = title-block(
-    kicker(anchor("opening") + trail + if kind == "key" { h(1fr) + box(strong(say("key"))) }),
+    kicker(trail + if kind == "key" { h(1fr) + box(strong(say("key"))) }),
     heading(depth: 1, title),
     if address != none { say("online", field: address) },
   )
-  if compact { top-part = place(top, scope: "parent", float: true, clearance: 1.6em, top-part) }
-  top-part
-  body
-}
-
-// `sections` are those around the page, each with whether it starts here.
-#let chapter(place, name, title, sections, body) = {
-  let part = if sections.len() > 0 { sections.last().first() } else { settings.course }
-  set page(header: running-head(place, part, name))
-  pagebreak(weak: true)
-  counter(footnote).update(0)
-  let trail = {
-    show heading: it => kicker(text(size: 10pt, fill: muted, weight: "regular", it.body))
-    for (level, (section, starts)) in sections.enumerate(start: 1) {
-      if starts { heading(level: level, section) } else { kicker(section) }
-    }
+  if is-worksheet { top-part += name-and-date }
+  if compact { dense(top-part, body) } else {
+    // A float that keeps the others from going above the title.
+    place(top, float: true, clearance: 1.6em, top-part)
+    body
+    place.flush()
+    context [#metadata((page: here().page(), share: here().position().y / page.height))<fact>]
   }
-  set heading(offset: sections.len())
-  title-block(v(8mm) + anchor(place) + trail, heading(depth: 1, title), none)
-  body
-}
-
-#let solutions-of(name, body) = {
-  heading(depth: 2, outlined: false, bookmarked: true, name)
-  [#metadata(name)<solutions-of>]
-  set heading(offset: 2)
-  body
-}
-
-#let appendix(body) = {
-  let current = context {
-    let begun = query(<solutions-of>).filter(start => start.location().page() <= here().page())
-    if begun.len() > 0 { begun.last().value }
-  }
-  set page(header: running-head("appendix", say("solutions"), current))
-  counter(footnote).update(0)
-  title-block(v(8mm) + anchor("appendix"), heading(depth: 1, say("solutions")), none)
-  set text(size: 10pt)
-  body
-}
-
-#let book(description, address, body) = {
-  show: frame.with(settings.course)
-  page(footer: none, {
-    set par(justify: false)
-    set text(hyphenate: false)
-    v(1fr)
-    title(text(size: 32pt, weight: "semibold", fill: accent, settings.course))
-    line(length: 100%, stroke: 1pt + accent)
-    text(size: 15pt, description)
-    v(2em)
-    text(size: 13pt, settings.author)
-    v(2fr)
-    if address != none { text(fill: muted, say("online", field: address)) }
-  })
-  {
-    set page(header: running-head("contents", settings.course, say("contents")))
-    show outline.entry: set block(breakable: false) // only then does a section stick to it
-    show outline.entry.where(level: 1): set block(above: 1.1em, sticky: true)
-    show outline.entry.where(level: 1): set text(weight: "semibold")
-    set outline.entry(fill: repeat(text(weight: "regular", fill: muted)[.], gap: 0.4em))
-    let contents = heading(depth: 1, outlined: false, bookmarked: true, say("contents"))
-    title-block(v(8mm) + anchor("contents"), contents, none)
-    outline(title: none, indent: 1.2em)
-  }
-  body
 }

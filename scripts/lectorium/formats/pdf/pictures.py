@@ -3,64 +3,76 @@
 import re
 from base64 import b64decode
 from hashlib import sha256
-from posixpath import basename
 from urllib.parse import unquote, unquote_to_bytes
 
 from turbohtml import Element, Html, Text
 
 from lectorium.core.nodes import elements, of_kind, parse
-from lectorium.formats.pdf.converter import LEAVE_OUT, Converter, Picture, style_of
+from lectorium.formats.pdf.compiler import is_drawable
+from lectorium.formats.pdf.converter import Converter, style_of
+from lectorium.formats.pdf.fonts import unprintable
 from lectorium.formats.pdf.markup import call, content
 from lectorium.formats.pdf.prose import is_short
+from lectorium.formats.pdf.stand_ins import stand_in
 
 PLOT_SCALE = 0.76  # brings a plot's lettering, sized for a screen, below that of the text
+FLOATS_FROM = 9  # lines
+# draw.io sets each label in HTML, with a plain copy beside it, and adds a note about that.
+HTML_IN_SVG = "switch > foreignObject:has(+ *), switch:has(> g[requiredFeatures] + a)"
 
 
 def figure(page: Converter, element: Element) -> str:
     parts = elements(element)
     caption = next((part for part in parts if part.tag == "figcaption"), None)
+    if caption is None:
+        return page.inside(element)
+    # An explorer's settings and its sentence join the caption.
+    notes = element.select(".lx-default")
+    notes += element.select(f"{of_kind('explorer')}:has(svg, img, table) .lx-sentence")
     with page.apart():
+        words = " ".join([page.inside(caption), *(page.inside(note.extract()) for note in notes)])
         body = page.nodes(child for child in element.children if child != caption)
-        if caption is None:
-            return body
-        words = page.inside(caption)
-    on_top = caption == parts[0]
     whole = is_short(element, 40 if element.select_one("svg, img") else 22)
-    return page.exhibit(element, call("captioned", content(body), content(words), on_top, whole))
+    on_top, holder = caption == parts[0], element.closest(of_kind("cell")) or element
+    markup = page.exhibit(element, call("captioned", content(body), content(words), on_top, whole))
+    # Text goes on past a figure that does not fit. A table stays under the code that made it.
+    is_free = holder.parent == page.root and not (on_top and holder.select_one(of_kind("code")))
+    if whole and is_free and not is_short(element, FLOATS_FROM):
+        return call("floating", content(markup))
+    return markup
 
 
 def drawing(page: Converter, element: Element) -> str:
     """An SVG within the page: a cell's plot, or the author's own."""
-    plot = element.closest(of_kind("plot"))
-    svg = element.serialize(Html(xml=True))
-    file = _keep(page, element, svg.encode(), "a drawing")
-    alt = (plot or element).attr("aria-label")
-    if plot:
+    if plot := element.closest(of_kind("plot")):
+        file = _keep(page, element.serialize(Html(xml=True)).encode())
         points = (_length(element.attr("width")) or 432) * PLOT_SCALE
-        return call("picture", file, alt, points, None, False)
-    return _placed(element, file, alt)
+        return call("picture", file, plot.attr("aria-label"), points, None, False)
+    return _picture(page, element, element.serialize(Html(xml=True)).encode(), "a drawing")
 
 
 def image(page: Converter, element: Element) -> str:
     address = element.attr("src") or ""
     if address.endswith(("#only-dark", "#gh-dark-mode-only")):
         return ""
-    name = (
-        "an image"
-        if address.startswith("data:")
-        else f"the image {element.attr('lx-target') or unquote(address)}"
-    )
-    found = _content(page, element, address)
-    if found is None:
-        advice = f"Keep a copy among the course's files and show that, {LEAVE_OUT}"
-        page.report(
-            element,
-            f"{name} is not in the course, so it cannot be printed",
-            advice,
-            *_hints(element),
-        )
-        return ""
-    return _placed(element, _keep(page, element, found, name), element.attr("alt"))
+    is_inline = address.startswith("data:")
+    name = "an image" if is_inline else f"the image {element.attr('lx-target') or unquote(address)}"
+    if (found := _content(page, element, address)) is None:
+        advice = "To print it, keep a copy among the course's files."
+        return stand_in(page, element, f"{name} is not in the course", advice)
+    return _picture(page, element, found, name)
+
+
+def _picture(page: Converter, element: Element, picture: bytes, name: str) -> str:
+    is_svg = b"<svg" in picture[:2000]
+    svg = parse(picture.decode(errors="replace")).select_one("svg") if is_svg else None
+    if svg and (svg.select_one(HTML_IN_SVG) or unprintable(svg.text)):
+        page.spell_out(svg.remove(HTML_IN_SVG), element)
+        picture = svg.serialize(Html(xml=True)).encode()
+    if not is_drawable(picture):
+        advice = "To print it, save it as PNG, JPEG, GIF, WebP, or SVG without HTML inside."
+        return stand_in(page, element, f"{name} cannot be printed", advice)
+    return _placed(element, _keep(page, picture), element.attr("alt") or element.attr("aria-label"))
 
 
 def _content(page: Converter, element: Element, address: str) -> bytes | None:
@@ -74,20 +86,10 @@ def _content(page: Converter, element: Element, address: str) -> bytes | None:
     return page.edition.read(target) if target else None
 
 
-def _hints(element: Element) -> tuple[str, str]:
-    address = element.attr("src") or ""
-    return address, unquote(basename(address))
-
-
-def _keep(page: Converter, element: Element, picture: bytes, name: str) -> str:
-    """Adds a picture to the chapter's files. Typst tells its format from its content."""
-    if b"<svg" in picture[:2000]:
-        labels = parse(picture.decode(errors="replace")).select("text")
-        page.checked("".join(label.text for label in labels), element)
-    advice = f"Save it as PNG, JPEG, GIF, WebP or SVG without HTML inside, {LEAVE_OUT}"
-    problem = page.problem(element, f"{name} cannot be printed", advice, *_hints(element))
+def _keep(page: Converter, picture: bytes) -> str:
+    """Adds a picture to the page's files. Typst tells its format from its content."""
     file = f"picture-{sha256(picture).hexdigest()[:32]}"
-    page.result.pictures[file] = Picture(picture, problem)
+    page.result.pictures[file] = picture
     return file
 
 

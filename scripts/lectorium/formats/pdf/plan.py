@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lectorium.core.document import Document
 from lectorium.core.edition import Edition, OutputFile
+from lectorium.core.problems import Problem
 
 if TYPE_CHECKING:
     from lectorium.formats.pdf.writer import Kind, PdfWriter
@@ -16,7 +17,7 @@ def output_files(edition: Edition) -> Iterator[OutputFile]:
     writer: PdfWriter | None = None
     setting_up = Lock()
 
-    def make(kind: "Kind", documents: Sequence[Document]) -> bytes:
+    def make(kind: "Kind", documents: Sequence[Document]) -> tuple[bytes, list[Problem]]:
         nonlocal writer
         with setting_up:
             if writer is None:

@@ -5,7 +5,7 @@ import re
 from turbohtml import Element
 
 from lectorium.core.nodes import elements, of_kind
-from lectorium.formats.pdf.converter import LEAVE_OUT, Converter, Rule
+from lectorium.formats.pdf.converter import Converter, Rule
 from lectorium.formats.pdf.markup import Value, call, content, verbatim
 
 PARAGRAPH = "\n\n"
@@ -106,9 +106,3 @@ def split_title(page: Converter, element: Element) -> tuple[Value, str]:
 def tab(page: Converter, element: Element) -> str:
     title, rest = split_title(page, element)
     return call("tab", title, content(rest))
-
-
-def tick_box(page: Converter, element: Element) -> str:
-    if element.attr("type") != "checkbox":
-        page.report(element, "<input> cannot be printed", f"Remove it, {LEAVE_OUT}")
-    return verbatim("☐ " if element.attr("checked") is None else "☑ ")

@@ -1,10 +1,20 @@
-"""What becomes of each element of a page on paper. One that is not listed here is a problem."""
+"""What becomes of each element of a page on paper."""
 
 from lectorium.core.document import Document
 from lectorium.core.edition import Edition
 from lectorium.core.nodes import plain_text
-from lectorium.formats.pdf import exercises, formulas, links, listings, pictures, prose, tables
+from lectorium.formats.pdf import (
+    exercises,
+    formulas,
+    links,
+    listings,
+    pictures,
+    prose,
+    stand_ins,
+    tables,
+)
 from lectorium.formats.pdf.converter import Converter, Rule, TypstPage
+from lectorium.formats.pdf.fonts import spelled_out
 from lectorium.formats.pdf.markup import verbatim
 from lectorium.formats.pdf.prose import nothing, wrapped_in
 
@@ -15,9 +25,8 @@ def _each(names: str, rule: Rule) -> dict[str, Rule]:
 
 RULES: dict[str, Rule] = {
     **_each(".linenos style link meta template colgroup source wbr", nothing),
-    **_each("span abbr label li time data bdi font picture autoref [term]", Converter.inside),
     **_each("div section article header footer aside nav main center address", prose.division),
-    **_each("dl figcaption caption noscript", prose.division),
+    **_each("form fieldset dl figcaption caption noscript", prose.division),
     **_each("h1 h2 h3 h4 h5 h6", prose.heading),
     **_each("em i cite dfn var", wrapped_in("emph")),
     **_each("strong b summary .lx-label .filename", wrapped_in("strong")),
@@ -41,7 +50,9 @@ RULES: dict[str, Rule] = {
     "blockquote": wrapped_in("quotation"),
     "dt": wrapped_in("term"),
     "dd": wrapped_in("definition"),
-    "input": prose.tick_box,
+    "input": stand_ins.form_input,
+    "script": stand_ins.script,
+    **_each("iframe video audio object embed canvas select textarea", stand_ins.stand_in),
     "details": prose.titled_box,
     "[tab]": prose.tab,
     "a": links.link,
@@ -51,6 +62,7 @@ RULES: dict[str, Rule] = {
     "[equation]": formulas.equation,
     ".highlighttable": listings.numbered_listing,
     "pre": listings.listing,
+    "[term]": links.term,
     "[code]": Converter.inside,
     "table": tables.table,
     "figure": pictures.figure,
@@ -67,8 +79,9 @@ def convert(document: Document, edition: Edition) -> TypstPage:
     page = Converter(document, edition, RULES)
     result = page.result
     result.body = page.inside(page.root)
+    result.is_worksheet = exercises.is_worksheet(page)
     result.key = exercises.answer_key(page)
     if not result.title:
-        result.name = page.checked(plain_text(document.title or "", edition.locale), page.root)
+        result.name = spelled_out(plain_text(document.title or "", edition.locale))
         result.title = verbatim(result.name)
     return result

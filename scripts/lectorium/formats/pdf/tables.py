@@ -7,16 +7,17 @@ template is handed the few pieces that decide each column's width, and measures 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turbohtml import Element
 
 from lectorium.core.nodes import elements
-from lectorium.formats.pdf.converter import LEAVE_OUT, Converter, style_of
+from lectorium.formats.pdf.converter import Converter, style_of
 from lectorium.formats.pdf.markup import Expression, Value, call, content, verbatim
 from lectorium.formats.pdf.prose import is_short, value
 
-WIDEST = 165  # characters across, at which the type has shrunk to about five points
+WIDEST = 120  # characters across, at which the type has shrunk to about seven points
+PART = 95  # characters across each part of a wider table
 CANDIDATES = 4  # the text with the most characters need not be the widest
 _HEX = re.compile(r"#[0-9a-f]{6}")
 _WORD = re.compile(r"[^ \t\n]{1,24}")
@@ -40,26 +41,59 @@ def table(page: Converter, element: Element) -> str:
     cells = [*_placed(page, rows[:heads], 0), *_placed(page, rows[heads:], heads)]
     if not cells:
         return caption
+    widths = [
+        max((len(word) / cell.across + 2 for word, cell in _longest_words(column)), default=2)
+        for column in _columns(cells)
+    ]
+    if sum(widths) <= WIDEST:
+        return caption + _grid(page, cells, heads, len(rows), is_short(element, 20))
+    # Each part repeats the columns that name the rows.
+    names = max(
+        (cell.x + 1 for cell in cells if cell.y == heads and cell.element.tag == "th"), default=0
+    )
+    return caption + "".join(
+        _grid(page, list(_within(cells, part)), heads, len(rows), len(rows) <= 20)
+        for part in _parts(widths, names if sum(widths[:names]) < PART / 2 else 0)
+    )
+
+
+def _columns(cells: list[GridCell]) -> list[list[GridCell]]:
     columns: list[list[GridCell]] = [[] for _ in range(max(c.x + c.across for c in cells))]
     for cell in cells:
         for column in columns[cell.x : cell.x + cell.across]:
             column.append(cell)
-    words = [_longest_words(column) for column in columns]
-    if sum(len(word) / cell.across + 2 for some in words for word, cell in some[:1]) > WIDEST:
-        cause = f"a table of {len(columns)} columns is too wide to print"
-        advice = f"Show fewer columns, transpose it, {LEAVE_OUT}"
-        page.report(element, cause, advice, cells[0].element.text.strip())
-    return caption + call(
+    return columns
+
+
+def _parts(widths: list[float], repeated: int) -> list[list[int]]:
+    """The columns of each part."""
+    parts = [list(range(repeated))]
+    for x in range(repeated, len(widths)):
+        if len(parts[-1]) > repeated and sum(widths[at] for at in (*parts[-1], x)) > PART:
+            parts.append(list(range(repeated)))
+        parts[-1].append(x)
+    return parts
+
+
+def _within(cells: list[GridCell], part: list[int]) -> Iterator[GridCell]:
+    places = {x: place for place, x in enumerate(part)}
+    for cell in cells:
+        if own := [places[x] for x in range(cell.x, cell.x + cell.across) if x in places]:
+            yield replace(cell, x=own[0], across=len(own))
+
+
+def _grid(page: Converter, cells: list[GridCell], heads: int, rows: int, whole: bool) -> str:
+    return call(
         "data-table",
         [
-            [_unbroken(page, column, longest), _longest_cells(column)]
-            for column, longest in zip(columns, words, strict=True)
+            [_unbroken(page, column, _longest_words(column)), _longest_cells(column)]
+            for column in _columns(cells)
         ],
         [_cell(cell) for cell in cells if cell.y < heads],
         [_cell(cell) for cell in cells if cell.y >= heads],
         heads,
-        len(rows),
-        is_short(element, 20),
+        rows,
+        whole,
     )
 
 

@@ -1,0 +1,51 @@
+"""Calls Typst."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import typst
+
+from lectorium.formats.pdf.fonts import fonts
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    warnings: list[str]
+    facts: list[Any]  # the value of each `metadata` that has the label <fact>
+
+
+def typeset(project: Mapping[str, bytes], with_facts: bool = False) -> Typeset:
+    """Compiles the project's main.typ. Raises typst.TypstError."""
+    with _compiler(project) as compiler:
+        pdf, warnings = compiler.compile_with_warnings()
+        facts = json.loads(compiler.query("<fact>", field="value")) if with_facts else []
+    # Typst keeps all that it laid out until it has compiled ten more documents, which for ten
+    # lectures is hundreds of megabytes. Empty ones count, and take next to no time.
+    for _ in range(11):
+        typst.compile(b"", font_paths=fonts(), format="svg")
+    assert isinstance(pdf, bytes)
+    return Typeset(pdf, [warning.message for warning in warnings], facts)
+
+
+@lru_cache(maxsize=64)
+def is_drawable(picture: bytes) -> bool:
+    """Typst warns where it leaves a part of a picture out."""
+    with _compiler({"main.typ": b'#image("picture")', "picture": picture}) as compiler:
+        try:
+            return not compiler.compile_with_warnings(format="svg")[1]
+        except typst.TypstError:
+            return False
+
+
+@contextmanager
+def _compiler(project: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
+    # From memory Typst takes only text, and a folder of their own is all that images can read.
+    with TemporaryDirectory() as folder:
+        for name, content in project.items():
+            Path(folder, name).write_bytes(content)
+        yield typst.Compiler(str(Path(folder, "main.typ")), root=folder, font_paths=fonts())
