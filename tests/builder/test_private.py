@@ -12,6 +12,7 @@ import pytest
 
 from lectorium.core.public import PublicFiles
 from lectorium.core.settings import Settings
+from lectorium.kernel.native import named_files
 from lectorium.read.front_matter import metadata
 from lectorium.read.page import read_page
 from tests.courses import cell, files_under
@@ -206,3 +207,8 @@ def test_an_ignored_file_in_the_docs_is_published_only_if_chosen(course):
 
     said = course.page("# Exam", "exam.md").problems("--html-only")
     assert "docs/exam.md:1: git ignores this page" in said
+
+
+def test_a_file_is_not_taken_as_read_for_a_mention_or_a_product():
+    code = 'a = b * c\n"""See README.md here."""\n# not old.csv\nsql(\n    """from \'a.csv\'"""\n)'
+    assert named_files(code, [".gitignore", "README.md", "old.csv", "a.csv"]) == ["a.csv"]

@@ -13,6 +13,8 @@ TRACEABLE = re.compile(
     r"|numba|llvmlite|numexpr|bottleneck|gmpy2|shapely|threadpoolctl|psutil|markupsafe|yaml|rpds"
     r"|orjson|regex|wrapt|pydantic_core|charset_normalizer|turbohtml|_time_machine|\w+__mypyc)\b"
 )
+# Docstrings and comment lines mention files, but open none.
+PROSE = re.compile(r'''(?m)^ *#.*|(?:\A|(?<=[^(,\s]\n)|(?<=\n\n)) *"""(?s:.*?)"""$''')
 UNTRACEABLE_IN_PYTHON = ("_dbm", "_gdbm", "_tkinter")  # SQLite and ctypes announce their use
 
 
@@ -42,12 +44,13 @@ def module_files() -> Iterator[tuple[str, str]]:
 
 def named_files(code: str, files: Iterable[str]) -> list[str]:
     """The files that the code spells out: by name, by a pattern, or as a data set's folder."""
+    code = PROSE.sub("", code)
     words = {*re.split(r"""['"/\\\n]""", code), *re.split(r"""[\s'"/\\<>=]""", code)}
 
     def is_named(path: str) -> bool:
         *folders, name = path.split("/")
         suffix = posixpath.splitext(name)[1]
-        is_part = suffix == ".parquet" or f"*{suffix}" in words
+        is_part = suffix == ".parquet" or (suffix != "" and f"*{suffix}" in words)
         return name in words or (is_part and not words.isdisjoint(folders or [f"*{suffix}"]))
 
     return list(filter(is_named, files))
