@@ -9,6 +9,7 @@ plugins:
   - search
   - lectorium:
       glossary: glossary.md
+      numbering: topic
       public: [snippets]
 
 markdown_extensions:

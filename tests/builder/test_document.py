@@ -108,3 +108,15 @@ names = st.lists(st.sampled_from(["a", "b c", "ґ", "50%", "x.y"]), max_size=3).
 def test_an_address_leads_to_the_file_that_it_was_made_for(here, there, name):
     place, file = Place(f"{here}/{name}".lstrip("/"), ""), f"{there}/f.png".lstrip("/")
     assert place.target_of(place.address_of(file)) == file
+
+
+def test_reading_time_counts_the_core_and_the_optional_sections_apart(course):
+    core, more = "word " * 1500, "word " * 750
+    course.page(
+        f"---\nreading_time: true\n---\n# T\n\n{core}\n\n## More {{ .optional }}\n\n{more}\n\n"
+        f"### Still\n\n{more}\n\n## Summary\n\n{more}\n\n??? note\n    {core}"
+    ).build_ok("--html-only")
+    assert "About 15 min to read, and 10 min more for the optional sections." in course.text()
+    assert "More¶ This section is optional." in " ".join(
+        parse(course.html()).text.replace("¶", "¶ ").split()
+    )

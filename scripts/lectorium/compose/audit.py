@@ -10,8 +10,6 @@ from copy import deepcopy
 
 from turbohtml import Element
 
-from lectorium.compose.links import anchors_in
-from lectorium.compose.numbering import Numbered
 from lectorium.core.page import TOKEN, Literal, Page
 from lectorium.core.problems import Problem, line_of
 
@@ -30,7 +28,7 @@ LEFT_AS_TEXT = [
 TEXT_ATTRIBUTE = re.compile(r"alt|title|aria-.+|data-.+")
 
 
-def audit(page: Page, root: Element, numbers: dict[str, Numbered]) -> Iterator[Problem]:
+def audit(page: Page, root: Element) -> Iterator[Problem]:
     def problem(token: str, cause: str, advice: str) -> Problem:
         return Problem(page.path, page.part(token).line, cause, advice)
 
@@ -53,13 +51,6 @@ def audit(page: Page, root: Element, numbers: dict[str, Numbered]) -> Iterator[P
         ):
             advice = 'Inside a tag, a value can only be in alt="…" or title="…".'
             yield problem(token, "a value cannot be part of an address or a script", advice)
-
-    taken = set(anchors_in(root))
-    for token, number in numbers.items():
-        if number.anchor in taken:
-            cause = f"the id `{number.anchor}` is already used on this page"
-            yield problem(token, cause, "Choose another; headings have ids too.")
-        taken.update(filter(None, [number.anchor]))
 
 
 def attributes_with_tokens(root: Element) -> list[tuple[Element, str]]:

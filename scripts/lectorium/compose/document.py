@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
-from lectorium.compose.agreement import disagreements
 from lectorium.compose.audit import audit
-from lectorium.compose.blocks import mark_tables, mark_tabs
+from lectorium.compose.blocks import mark_figures, mark_tables, mark_tabs, mark_titles
 from lectorium.compose.cells import Cells, draw_diagrams
-from lectorium.compose.draws import unrepeatable_checks
-from lectorium.compose.exercises import decode_questions, number_exercises
+from lectorium.compose.exercises import decode_questions
 from lectorium.compose.glossary import Glossary, link_terms
 from lectorium.compose.inline import Inlines
 from lectorium.compose.links import anchors_in, images_without_text, mark_links
+from lectorium.compose.numbering import Numbering
 from lectorium.compose.positions import mark_blocks
+from lectorium.compose.reading_time import add_reading_time, mark_optional_sections
 from lectorium.core.document import Document, Heading, Place
 from lectorium.core.nodes import elements, mark, of_kind, parse
 from lectorium.core.page import CELL_END, CELL_START, NotebookCell, Page, index_of
@@ -30,33 +30,42 @@ class Skeleton(NamedTuple):
     headings: list[Heading]
 
 
+class Context(NamedTuple):
+    """What the course and the page's front matter ask of a document."""
+
+    glossary: Glossary | None = None
+    prefix: str = ""  # of its numbers: "4" gives Figure 4.1
+    has_reading_time: bool = False
+
+
 def compose(
-    results: Results, skeleton: Skeleton, place: Place, glossary: Glossary | None
+    results: Results, skeleton: Skeleton, place: Place, context: Context
 ) -> tuple[Document, list[Problem], list[Problem]]:
     """The document, the problems that stop a build, and those that fail only `check`."""
-    page, inlines = results.page, Inlines(results)
-    cells = Cells(inlines, place)
+    page = results.page
     # First what needs the prose as it was written, while each result is still one token.
     root = parse(skeleton.html.replace(CELL_START, "<lx-cell>").replace(CELL_END, "</lx-cell>"))
-    problems = [*page.problems, *results.problems(), *audit(page, root, inlines.numbers)]
-    if page.runnable and not any(step.get("failed") for step in results.by_token.values()):
-        problems += disagreements(
-            page, lambda at: results.outputs_of(at) + results.default_state(at)
-        )
-        problems += unrepeatable_checks(page, results.by_token)
+    problems = [*page.problems, *results.problems(), *audit(page, root)]
     mark_blocks(root, page)
     _mark_cells(root)
+    mark_titles(root)
+    mark_figures(root)
     mark_tabs(root)
+    numbering = Numbering(root, results, context.prefix)
+    inlines = Inlines(results, numbering)
+    cells = Cells(inlines, place)
     mark_tables(root, inlines.piece_of)
-    number_exercises(root)
     problems += decode_questions(root, page, inlines.piece_of)
-    if glossary:
-        link_terms(root, glossary, place)
+    if context.glossary:
+        link_terms(root, context.glossary, place)
     inlines.fill(root)
     problems += draw_diagrams(root, page)
     for start in root.select(f"p:has(> {of_kind('notebook-cell')}:only-child)"):
         start.unwrap()
     cells.fill(root)
+    mark_optional_sections(root)
+    if context.has_reading_time:
+        add_reading_time(root)
     links, link_problems = mark_links(root, page, place)
 
     # A notebook's first heading is not the first thing on its page, where the host looks for it.
@@ -77,10 +86,11 @@ def compose(
         folder=page.folder,
         libraries=results.run["libraries"] if page.cells else None,
         anchors=anchors_in(root),
+        names={anchor: number.label for anchor, number in numbering.by_anchor.items()},
         links=links,
         has_solutions=root.select_one(of_kind("solution", "question")) is not None,
     )
-    problems += [*inlines.problems, *cells.problems, *link_problems]
+    problems += [*numbering.problems, *inlines.problems, *cells.problems, *link_problems]
     lints = [*page.lints, *cells.lints, *images_without_text(root, page)]
     return document, [_with_context(page, one) for one in problems], lints
 

@@ -1,6 +1,5 @@
-"""Numbers exercises and questions, and decodes each question's list of answers."""
+"""Decodes each question's list of answers."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 
@@ -14,38 +13,6 @@ from lectorium.core.problems import Problem
 
 MARK = re.compile(r"\s*\[([ x])\] ")
 PieceOf = Callable[[str], Piece | None]  # a token's value or text; None if it was not computed
-
-
-def number_exercises(root: Element) -> None:
-    for number, exercise in enumerate(root.select(of_kind("exercise")), 1):
-        _name(
-            exercise, f"exercise-{number}", number, label("Exercise {number}", number=str(number))
-        )
-    for number, question in enumerate(root.select(of_kind("question")), 1):
-        _name(
-            question, f"question-{number}", number, label("Question {number}", number=str(number))
-        )
-    for title in root.select(of_kind("title")):
-        if _is_default(title):
-            title.set_inner_html(label(title.text))
-
-
-def _is_default(title: Element) -> bool:
-    """Whether Markdown made it from the kind of its box, as "Note" from `!!! note`."""
-    box = title.parent
-    is_word = len(title) == 1 and title.text.isalpha()
-    return is_word and isinstance(box, Element) and box.has_class(title.text.lower())
-
-
-def _name(box: Element, anchor: str, number: int, name: str) -> None:
-    title = box.select_one(f":scope > {of_kind('title')}:first-child")
-    if title is None:
-        box.insert(0, title := mark(Element("p", {"class": "admonition-title"}), "title"))
-    elif _is_default(title):
-        title.clear()
-    title.insert_adjacent_html("afterbegin", name + ". " * bool(len(title)))
-    facts = {"id": anchor, "lx-number": str(number), "lx-attributes": json.dumps({"lx-name": name})}
-    box.attrs.update(facts)
 
 
 def decode_questions(root: Element, page: Page, piece_of: PieceOf) -> Iterator[Problem]:

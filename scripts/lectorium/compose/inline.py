@@ -15,7 +15,7 @@ from lectorium.compose.maths import (
     is_one_term,
     source_tex,
 )
-from lectorium.compose.numbering import number_parts
+from lectorium.compose.numbering import Numbering
 from lectorium.core.nodes import line_of_node, mark, of_kind, parse, replace, value_facts
 from lectorium.core.numbers import Scalar, words
 from lectorium.core.page import TOKEN, Formula, Literal, NotebookCell, Value, index_of, token_of
@@ -28,12 +28,9 @@ POWER = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]")
 
 
 class Inlines:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, numbering: Numbering) -> None:
         self.results, self.page = results, results.page
-        self.numbers = number_parts(results)
-        self.by_anchor = {
-            number.anchor: number for number in self.numbers.values() if number.anchor
-        }
+        self.numbers, self.by_anchor = numbering.by_token, numbering.by_anchor
         self.problems: list[Problem] = []
         self._state: int | None = None
 
@@ -134,7 +131,7 @@ class Inlines:
         if anchor in self.by_anchor:
             return self.by_anchor[anchor].label
         line = line_of(self.page.source, f"[](#{anchor})", f"\\eqref{{{anchor}}}", start=near)
-        cause = f"no figure, table or equation has the id `{anchor}`"
+        cause = f"no figure, table, equation, exercise or theorem has the id `{anchor}`"
         advice = "Give a cell that `id` or a formula that \\label, or give the link a text."
         self.problems.append(Problem(self.page.path, line, cause, advice))
         return UNKNOWN

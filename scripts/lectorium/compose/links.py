@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from turbohtml import Element
 
+from lectorium.compose.references import References, placeholder
 from lectorium.core.document import Document, Link, Place
 from lectorium.core.nodes import has, line_of_node, mark
 from lectorium.core.page import Page, is_page
@@ -38,14 +39,20 @@ def mark_links(root: Element, page: Page, place: Place) -> tuple[list[Link], lis
             line = line_of(page.source, address, start=line_of_node(node))
             problems.append(Problem(page.path, line, f"{address} is not an address", "Correct it."))
             continue
-        if node.tag == "a" and address and not len(node):
+        is_reference = node.tag == "a" and bool(address) and not len(node)
+        if is_reference and target and anchor:
+            mark(node, "reference").add_class("lx-ref").set_text(placeholder(target, anchor))
+        elif is_reference:
             line = line_of(page.source, f"#{anchor})", "[](", start=line_of_node(node))
-            advice = "Give it one; only [](#id), on the same page, is filled in."
+            advice = "Give it one. Only a link such as [](page.md#id) is filled in."
             problems.append(Problem(page.path, line, "this link has no text", advice))
         if target is not None:
             node.attrs.update({"lx-target": target, "lx-anchor": anchor})
-            if node.attr("lx-kind") != "reference":
-                links.append(Link(address, target, anchor, line_of_node(node), node.tag == "img"))
+            if is_reference or node.attr("lx-kind") != "reference":  # those have been checked
+                line, is_image = line_of_node(node), node.tag == "img"
+                links.append(
+                    Link(address, target, anchor, line, is_image, is_reference and bool(anchor))
+                )
     return links, problems
 
 
@@ -102,3 +109,13 @@ def images_without_text(root: Element, page: Page) -> Iterator[Problem]:
             name = (image.attr("src") or "").rpartition("/")[2][:200]
             line = line_of(page.source, name, unquote(name), "<img", start=line_of_node(image))
             yield Problem(page.path, line, "this image has no alt text", advice)
+
+
+def unnamed_references(
+    document: Document, source: str, references: References
+) -> Iterator[Problem]:
+    for link in document.links:
+        if link.is_reference and placeholder(link.target, link.anchor) not in references.names:
+            line = line_of(source, f"#{link.anchor})", start=link.line)
+            cause = f"that page has nothing numbered with the id `{link.anchor}`"
+            yield Problem(document.path, line, cause, "Give the link a text, or correct the id.")

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from turbohtml import Element
 
+from lectorium.compose.numbering import STATEMENTS
 from lectorium.core.nodes import Kind, mark
 from lectorium.core.page import TOKEN, Cell, Formula, Page, Value
 
@@ -18,10 +19,11 @@ KINDS: dict[Kind, str] = {
     "exercise": ".admonition.exercise",
     "solution": ".admonition.exercise details.solution",
     "question": ".admonition.quiz",
+    "statement": f":is(.admonition, details):is(.{', .'.join(STATEMENTS)})",
 }
 # Markdown copies these characters from the source as they are.
 OPENING = re.compile(r"\w[\w ,]{0,30}")
-BOXES = ".admonition, .solution"
+BOXES = ".admonition, details[class]"
 LOOK_AHEAD = 20_000  # characters
 
 

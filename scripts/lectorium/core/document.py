@@ -74,6 +74,7 @@ class Link(NamedTuple):
     anchor: str
     line: int
     is_image: bool
+    is_reference: bool  # its text is the name of what it leads to
 
 
 @dataclass
@@ -94,6 +95,7 @@ class Document:
     libraries: dict[str, str] | None = None  # None if it has no cells
     # Read from the tree, so that a build need not parse the pages that have not changed:
     anchors: list[str] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)  # of numbered nodes by anchor, as HTML
     links: list[Link] = field(default_factory=list)
     has_solutions: bool = False  # or quiz questions
     # From the host, for an edition. Its `title` is then never None.

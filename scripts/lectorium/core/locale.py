@@ -19,3 +19,8 @@ class Locale:
 
     def text(self, scalar: Scalar) -> str:
         return scalar_text(scalar, self.marks)
+
+
+def N_(message: str) -> str:
+    """Marks a message for the catalogue, where it is translated only later."""
+    return message

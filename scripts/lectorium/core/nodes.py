@@ -29,7 +29,7 @@ Kind = Literal[
     "image",  # lx-target, as for a link
     "cell",  # its code, outputs, caption and download
     "code",  # a cell's; a <details> if it is folded
-    "figure",  # outputs with a caption. lx-number
+    "figure",  # outputs, an image or a table, with a caption. lx-number, and lx-name: "Figure 3"
     "plot",  # an <svg>; has lx-adapts if its colours may be changed for a dark page
     "chart",  # data-library. Holds a picture or a note, and a <script> with its specification
     "table",  # a cell's frame, or a typed table
@@ -37,6 +37,7 @@ Kind = Literal[
     "download",
     "exercise",  # lx-number
     "solution",
+    "statement",  # a theorem, a definition or the like. lx-number
     "question",  # lx-number. lx-answer is "choice" or "number"
     "choices",
     "choice",  # an answer and an explanation. Has lx-right if it is right

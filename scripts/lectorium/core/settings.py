@@ -24,6 +24,7 @@ class Settings:
     site_url: str = ""  # empty if the course has no address
     language: str = "en"
     paper: str = "a4"
+    numbering: str = "page"  # or "topic"
     glossary: str = ""  # its path from the docs folder
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"

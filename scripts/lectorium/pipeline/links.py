@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from lectorium.compose.links import anchors_in, broken_links
+from lectorium.compose.links import anchors_in, broken_links, unnamed_references
 from lectorium.core.nodes import parse
 from lectorium.core.problems import Problem
 
@@ -33,6 +33,8 @@ def check_links(site: "Site") -> Iterator[Problem]:
     for page, finished in site.finished():
         if any(broken_links(finished.document, "", exists, anchors)):
             yield from broken_links(finished.document, page.source, exists, published_anchors())
+        elif any(unnamed_references(finished.document, "", site.references)):
+            yield from unnamed_references(finished.document, page.source, site.references)
 
     for address in site.navigation_links:
         path = unquote(re.split("[?#]", address)[0]) or "."

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from lectorium.cache.store import COURSE, digest, key_of
-from lectorium.compose.document import Skeleton, compose
+from lectorium.compose.document import Context, Skeleton, compose
 from lectorium.compose.glossary import Glossary, read_terms
+from lectorium.compose.numbering import topic_prefix
 from lectorium.compose.outputs import code_html
+from lectorium.compose.references import References
 from lectorium.core.edition import Edition, OutputFile
 from lectorium.core.locale import Locale
 from lectorium.core.page import Page
@@ -47,6 +49,7 @@ class Site:
         self.glossary: Glossary | None = None
         self.locale = Locale(self.settings.language)
         self.files: list[OutputFile] = []
+        self.references = References([], self.locale)
         self.navigation_links: list[str] = []
         self.in_order: list[SitePage] = []
         self._downloads: dict[str, list[OutputFile]] = {}  # by page
@@ -114,9 +117,7 @@ class Site:
             )
 
         parsed, results = page.parsed, Results(page.parsed, run)
-        has_terms = page.path != self.settings.path_of(self.settings.glossary)
-        glossary = self.glossary if has_terms and page.front_matter.get("glossary", True) else None
-        document, problems, lints = compose(results, page.skeleton, page.place, glossary)
+        document, problems, lints = compose(results, page.skeleton, page.place, self._context(page))
         if build.request.on_results:
             build.request.on_results(results, document)
         snippets = {f"file:{path}": state for path, state in parsed.snippets.items()}
@@ -142,9 +143,11 @@ class Site:
     def arrange(self, pages: list[SitePage], links: list[str]) -> None:
         """Plans the downloads, from the pages in reading order. `links` are the navigation's."""
         build, self.in_order, self.navigation_links = self.build, pages, links
+        self.references = References((done.document for _, done in self.finished()), self.locale)
         documents = []
         for page in pages:
             own = self.finish(page).document
+            own = replace(own, html=self.references.filled(own.html))
             title = own.title or page.title
             documents.append(replace(own, title=title, sections=page.sections, metadata=page.meta))
         edition = Edition(
@@ -168,7 +171,9 @@ class Site:
         finished = self.finish(page)
         links[len(own) : len(own)] = [(name, address) for name, address in finished.web.downloads]
         progress = progress_panel(self.in_order) if page.is_home else ""
-        return with_chrome(html, links, finished.document.libraries, self.locale, progress)
+        return with_chrome(
+            self.references.filled(html), links, finished.document.libraries, self.locale, progress
+        )
 
     def add_search_index(self) -> None:
         """For a host whose theme has the button of our search."""
@@ -191,7 +196,7 @@ class Site:
         for page, finished in self.finished():
             build.dependencies |= finished.dependencies
             for path, text in finished.web.files.items():
-                self._add(page.path, path, text.encode())
+                self._add(page.path, path, self.references.filled(text).encode())
             for path, text in finished.document.downloads.items():
                 self._add(page.path, path, b64decode(text))
         for path in {path for _, finished in self.finished() for path in finished.web.scripts}:
@@ -206,6 +211,17 @@ class Site:
             build.problems += [new for new in problems if (new.path, new.line) not in known]
             for file, content in made:
                 self._add(owner_of(file) or self.settings.file, file.path, content)
+
+    def _context(self, page: SitePage) -> Context:
+        settings, own, prefix = self.settings, page.front_matter, ""
+        has_terms = page.path != settings.path_of(settings.glossary) and own.get("glossary", True)
+        if settings.numbering == "topic":
+            names = {path: path.removeprefix(settings.path_of("") + "/") for path in self.pages}
+            prefix = topic_prefix(names[page.path], names.values())
+        glossary = self.glossary if has_terms else None
+        return Context(
+            glossary, str(own.get("number_prefix", prefix)), own.get("reading_time", False)
+        )
 
     def _cached(self, page: SitePage) -> Finished | None:
         if self.key is None:

@@ -65,7 +65,7 @@ class Converter:
         if not isinstance(node, Element):
             return ""
         classes = [f".{name}" for name in (node.attr("class") or "").split()]
-        for name in (f"[{node.attr('lx-kind')}]", *classes, node.tag):
+        for name in (f"[{node.attr('lx-kind')}]", *classes[::-1], node.tag):
             if rule := self._rules.get(name):
                 return self.anchor(node) + rule(self, node)
         return self.anchor(node) + self.inside(node)  # as a browser shows a tag it does not know

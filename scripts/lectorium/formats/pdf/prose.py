@@ -6,7 +6,7 @@ from turbohtml import Element
 
 from lectorium.core.nodes import elements, of_kind
 from lectorium.formats.pdf.converter import Converter, Rule
-from lectorium.formats.pdf.markup import Value, call, content, verbatim
+from lectorium.formats.pdf.markup import Expression, Value, call, content, verbatim
 
 PARAGRAPH = "\n\n"
 PICTURE_LINES = 17
@@ -93,6 +93,11 @@ def titled_box(page: Converter, element: Element) -> str:
     title, rest = split_title(page, element)
     kinds: list[Value] = [*(element.attr("class") or "").split()]
     return call("aside", kinds, title, content(rest), is_short(element))
+
+
+def proof(page: Converter, element: Element) -> str:
+    title, rest = split_title(page, element)
+    return call("tab", title, content(rest + call("align", Expression("right"), "∎")))
 
 
 def split_title(page: Converter, element: Element) -> tuple[Value, str]:

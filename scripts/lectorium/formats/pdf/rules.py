@@ -54,6 +54,7 @@ RULES: dict[str, Rule] = {
     "script": stand_ins.script,
     **_each("iframe video audio object embed canvas select textarea", stand_ins.stand_in),
     "details": prose.titled_box,
+    ".proof": prose.proof,
     "[tab]": prose.tab,
     "a": links.link,
     ".footnote-ref": links.footnote_mark,

@@ -15,6 +15,7 @@ INDEX = f"{FOLDER}/search-index.js"
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 NOT_SEARCHED = "pre, script, style, svg, .headerlink, .footnote-ref, .footnote-backref, [lx-only], "
 NOT_SEARCHED += of_kind("equation", "solution", "question")
+NOT_SEARCHED += f', {of_kind("reference")}:not([href^="#"])'  # named only when all pages are done
 TEACHING_BOOST = 2  # for a page that the glossary links to
 # The script takes `endings` off a word for as long as it has one, after changing its `spellings`.
 LANGUAGES: dict[str, dict[str, object]] = {

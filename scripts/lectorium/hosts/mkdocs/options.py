@@ -28,6 +28,7 @@ class PluginOptions(Config):
     timeout = Seconds(default=limits.TIMEOUT)
     public = option.ListOfItems(option.Type(str), default=[])
     paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
+    numbering = option.Choice(("page", "topic"), default="page")
     glossary = option.Optional(option.Type(str))
 
     def validate(self) -> tuple[ConfigErrors, ConfigWarnings]:
@@ -56,6 +57,7 @@ def settings_of(config: MkDocsConfig) -> Settings:
         site_url=config.site_url or "",
         language=config.theme.locale.language,
         paper=options["paper"].lower(),
+        numbering=options["numbering"],
         glossary=options["glossary"] or "",
         given=tuple(map(str, options["given"])),
         typed_numbers=options["typed_numbers"] or "off",

@@ -13,6 +13,7 @@ plugins:
   - lectorium:
       # Anyone can download what pages use from these folders, inside the take-home notebooks.
       public: [snippets]
+      numbering: topic
 
 nav:
   - Home: index.md
