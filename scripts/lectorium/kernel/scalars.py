@@ -167,7 +167,7 @@ def _exact_decimals(value: float, most: int) -> int | None:
     """The fewest decimals that hold the whole value apart from rounding error, if `most` do."""
     if isinstance(value, int):
         return 0
-    error = max(2 * math.ulp(value), 1e-11 * min(abs(value), 1))
+    error = max(4e-16 * abs(value), 1e-11 * min(abs(value), 1))
     most = min(most, max(RELIABLE_DIGITS - whole_digits(value), 2))
     return next((n for n in range(most + 1) if abs(round(value, n) - value) <= error), None)
 

@@ -48,6 +48,8 @@ def styler_table(styler: Any) -> Table | None:
     labels = [[_scalar(c, True) for c in row if _has(c, "col_heading")] for row in levels]
     level_names = [next(filter(None, map(_name, row)), None) for row in levels]
     index_names = [*map(_name, names), *[None] * row_headers][:row_headers]
+    if any(index_names) and not levels:  # the columns' labels are hidden, but not the index's name
+        labels, level_names = [[words("")] * (len(body[0]) - row_headers)], [None]
     rows = [[_scalar(cell, cell["type"] == "th") for cell in row] for row in body]
     values = [[None if _is_gap(cell) else cell["value"] for cell in row] for row in body]
     shown = [
