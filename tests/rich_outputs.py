@@ -93,7 +93,9 @@ PAGES = {
         "import seaborn as sns\nsns.lmplot(data, x='x', y='y', height=2)", 'code="hide" alt="Fit"'
     ),
     "written": cell(
-        "import sympy\nx = sympy.Symbol('x')\ne = sympy.diff(sympy.sqrt(x), x)\ne", 'code="hide"'
+        "import IPython, sympy\nsympy.init_printing(use_latex='mathjax')\n"
+        "x = sympy.Symbol('x')\ne = sympy.diff(sympy.sqrt(x), x)\n[e]",
+        'code="hide"',
     )
     + "So $f' = {{ sympy.latex(e):latex }} + {{ '_' }}$, or {{ x**2:latex }}.\n\n"
     + "```mermaid\nflowchart LR\n  A[Raw data] --> B{Clean?}\n```\n\n"

@@ -49,11 +49,12 @@ def start_shell() -> None:
     """Makes the shell that `IPython.get_ipython()` returns. It shares the page's namespace."""
     page = sys.modules["__main__"]
     names = dict(vars(page))
-    PageShell.instance(
+    shell = PageShell.instance(
         config=Config(HistoryManager={"enabled": False}),
         ipython_dir=tempfile.mkdtemp(),
         user_module=page,
         display_pub_class=_Publisher,
         colors="nocolor",
     )
+    shell.builtin_trap.activate()  # libraries look for get_ipython among the builtins
     vars(page).update(names)  # IPython sets _, In and Out, which may be the author's by now
