@@ -3,11 +3,12 @@
 The data names steps and the lines inside a cell, never a page's lines, so prose can move.
 """
 
+from ast import literal_eval
 from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict
 
 from lectorium.core import limits
-from lectorium.core.numbers import Scalar, scalar_text, words
+from lectorium.core.numbers import Scalar, number, scalar_text, words
 from lectorium.core.page import Cell, Claim, Origin, Page, Value
 from lectorium.core.problems import Problem
 from lectorium.core.program import program_of
@@ -172,7 +173,9 @@ class Results:
         value = self.page.part(token)
         assert isinstance(value, Value)
         if value.constant is not None:
-            return words(value.constant)
+            literal = literal_eval(value.expression)
+            is_number = type(literal) in (int, float)
+            return number(literal, value.format) if is_number else words(value.constant)
         result = self.by_token.get(token, {})
         if state is not None and "by_state" in result:
             return result["by_state"][state]
