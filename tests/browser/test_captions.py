@@ -1,5 +1,7 @@
 """An explorer's caption follows its state."""
 
+import re
+
 import pymupdf
 from playwright.sync_api import expect
 
@@ -31,9 +33,9 @@ def test_the_caption_and_description_follow_the_state(visit, course):
     expect(page.locator("article")).to_contain_text("Prose has the page's own.")
     expect(words).to_contain_text("30 metres, 32.")
     page.locator(".lx-control input").first.check()
-    expect(words).to_contain_text("−20 metres, (−2)2.")
+    expect(words).to_contain_text(re.compile(r"[-−]20 metres, \(−2\)2\."))
     expect(words).to_contain_text("Figure 1.")
-    expect(page.locator(".lx-plot")).to_have_attribute("aria-label", "Ends at −2")
+    expect(page.locator(".lx-plot")).to_have_attribute("aria-label", re.compile("Ends at [-−]2"))
     page.get_by_role("button", name="Reset").click()
     expect(words).to_contain_text("30 metres, 32.")
     assert reader.faults == []

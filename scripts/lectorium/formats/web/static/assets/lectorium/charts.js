@@ -5,15 +5,8 @@
   const libraries = new Map();
   const load = (address) => {
     if (!libraries.has(address)) {
-      const script = Object.assign(document.createElement("script"), { src: address });
-      libraries.set(address, new Promise((done, fail) => {
-        script.onload = done;
-        script.onerror = () => {
-          libraries.delete(address);
-          fail(new Error(`${address} did not load`));
-        };
-      }));
-      document.head.append(script);
+      libraries.set(address, lectorium.load(address));
+      libraries.get(address).catch(() => libraries.delete(address)); // the next chart tries again
     }
     return libraries.get(address);
   };
