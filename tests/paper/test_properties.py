@@ -207,3 +207,10 @@ def test_text_goes_on_past_a_figure_that_does_not_fit():
     first, second = opened(handout("<p>Text</p>" * 20 + figure + "<p>More</p>" * 20))
     assert "More" in first.get_text()
     assert "Caption" in second.get_text()
+
+
+def test_the_rows_of_a_very_long_table_stay_level():
+    rows = "".join(f"<tr><th>r{n}</th><td>{n % 3 or ''}</td><td>v{n}</td></tr>" for n in range(605))
+    pages = opened(handout(f"<table><thead><tr>{'<th>h</th>' * 3}</tr></thead>{rows}</table>"))
+    at = {w[4]: (page.number, round(w[3])) for page in pages for w in page.get_text("words")}
+    assert all(at[f"r{n}"] == at[f"v{n}"] for n in range(605))

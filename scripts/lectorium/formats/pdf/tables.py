@@ -17,7 +17,10 @@ from lectorium.formats.pdf.markup import Expression, Value, call, content, verba
 from lectorium.formats.pdf.prose import is_short, value
 
 WIDEST = 120  # characters across, at which the type has shrunk to about seven points
+ONE_LINE = 80  # characters across, at which no cell wraps
 PART = 95  # characters across each part of a wider table
+# Typst takes about 15 kB for each cell, so in a long table one cell holds several rows' texts.
+LONG, ROWS_IN_A_CELL = 500, 10
 CANDIDATES = 4  # the text with the most characters need not be the widest
 _HEX = re.compile(r"#[0-9a-f]{6}")
 _WORD = re.compile(r"[^ \t\n]{1,24}")
@@ -83,18 +86,39 @@ def _within(cells: list[GridCell], part: list[int]) -> Iterator[GridCell]:
 
 
 def _grid(page: Converter, cells: list[GridCell], heads: int, rows: int, whole: bool) -> str:
+    columns, body = _columns(cells), [cell for cell in cells if cell.y >= heads]
+    if rows > LONG and _has_one_line_cells(columns, rows):
+        body = [
+            _merged(column[y : y + ROWS_IN_A_CELL], heads)
+            for y in range(heads, rows, ROWS_IN_A_CELL)
+            for column in columns
+        ]
+        rows = body[-1].y + 1
     return call(
         "data-table",
         [
             [_unbroken(page, column, _longest_words(column)), _longest_cells(column)]
-            for column in _columns(cells)
+            for column in columns
         ],
         [_cell(cell) for cell in cells if cell.y < heads],
-        [_cell(cell) for cell in cells if cell.y >= heads],
+        [_cell(cell) for cell in body],
         heads,
         rows,
         whole,
     )
+
+
+def _has_one_line_cells(columns: list[list[GridCell]], rows: int) -> bool:
+    """Whether no cell spans or wraps, so that lines stay level across the columns."""
+    cells = [cell for column in columns for cell in column]
+    is_regular = len(cells) == rows * len(columns) and not any(elements(c.element) for c in cells)
+    width = sum(max(len(cell.element.text) for cell in column) + 2 for column in columns)
+    return is_regular and width <= ONE_LINE
+
+
+def _merged(cells: list[GridCell], heads: int) -> GridCell:
+    markup = "#linebreak()".join(cell.markup or verbatim("\xa0") for cell in cells)
+    return replace(cells[0], markup=markup, y=heads + (cells[0].y - heads) // ROWS_IN_A_CELL)
 
 
 def _placed(page: Converter, rows: list[Element], top: int) -> Iterator[GridCell]:
