@@ -30,8 +30,9 @@ class PublicFiles:
         self.settings = settings
         self.listed = [Path(os.path.normpath(settings.root / name)) for name in settings.public]
         self._rules = cache(_ignore_rules)
+        self.why_private = cache(self._why_private)  # most pages use the same modules and data
 
-    def why_private(self, path: str) -> str | None:
+    def _why_private(self, path: str) -> str | None:
         """None for a public file, else words to follow its name. The path is from the root."""
         file = Path(os.path.normpath(self.settings.root / path))
         if not file.is_relative_to(self.settings.root):

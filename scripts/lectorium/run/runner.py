@@ -115,8 +115,11 @@ class Runner:
         """Whether what was made from these dependencies can be used without asking for a run."""
         if self.project.first_change(dependencies) or self.writes.may_change(page, dependencies):
             return False
-        if any(name.startswith("download:") for name in dependencies):
-            return False  # it may no longer be public
+        downloads = [
+            name.partition(":")[2] for name in dependencies if name.startswith("download:")
+        ]
+        if downloads and any(map(PublicFiles(self.settings).why_private, downloads)):
+            return False
         self.writes.settle(page, dependencies)
         return True
 
