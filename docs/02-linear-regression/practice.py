@@ -120,9 +120,10 @@ for ax in (left, right):
     ax.axhline(0, color=GREY)
 
 # %% [markdown]
-# The left panel of [](#residuals) is what you hope to see: a level band of even width. The right panel has two faults. The residuals are mostly negative on the coldest and the hottest days, so the true form is a curve. They also spread more on warm days.
-# {{ assert (r[midday.temp < 0.2] < 0).mean() > 0.6
-#    and (r[midday.temp > 0.85] < 0).mean() > 0.6
+# The left panel of [](#residuals) is what you hope to see: a level band of even width. The right panel has two faults. The residuals are negative on average on the coldest and the hottest days, so the true form is a curve. They also spread more on warm days. Most of the high points are days off, which this model cannot see.
+# {{ assert r[midday.temp < 0.2].mean() < -10
+#    and r[midday.temp > 0.85].mean() < -10
+#    and midday.workingday[r > 100].mean() < 0.2
 #    and r[midday.temp > 0.5].std() > 1.3 * r[midday.temp < 0.35].std() }}
 #
 # !!! exercise "Fit a curve"
