@@ -11,7 +11,6 @@ from snippets.metrics import mae, mape, residuals, rmse, smape
 from snippets.style import BLUE, GREEN, GREY, INK, PALE, RED, figure, thousands
 
 HEADINGS = {
-    "Median miss": ("Median miss, UAH", "{:,.0f}"),
     "Median error": ("Median error, UAH", "{:,.0f}"),
     "MAE": ("MAE, UAH", "{:,.0f}"),
     "RMSE": ("RMSE, UAH", "{:,.0f}"),
