@@ -23,9 +23,19 @@ def chromium():
 
 # Not for the session: Playwright's event loop would get in the way of the notebooks' kernels.
 @pytest.fixture(scope="module")
-def browser(chromium):
+def browser(request, chromium):
+    """Chromium, unless the test is marked `also_in_firefox`."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=SEALED)
+        if getattr(request, "param", "") != "firefox":
+            yield playwright.chromium.launch(executable_path=chromium, args=SEALED)
+            return
+        program = shutil.which("firefox-esr") or shutil.which("firefox")
+        # This channel drives an ordinary Firefox, through WebDriver BiDi.
+        yield playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=program or pytest.skip("needs Firefox on PATH"),
+            firefox_user_prefs={"network.dns.disabled": True},
+        )
 
 
 @pytest.fixture

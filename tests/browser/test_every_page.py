@@ -1,9 +1,12 @@
 """Every page of the real course, in a browser."""
 
+import re
+from urllib.parse import unquote, urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visits import PHONE
+from tests.browser.visits import PHONE, search
 from tests.courses import ROOT
 
 PARTS = sorted({page.relative_to(ROOT / "docs").parts[0] for page in (ROOT / "docs").rglob("*.md")})
@@ -79,6 +82,45 @@ def test_every_question_accepts_its_answer_and_explains_the_others(built_course,
             verdict = "Right." if is_right == "true" else "Not quite."
             assert feedback == verdict + why, f"{file}: {question}"
         page.close()
+
+
+def test_a_glossary_term_finds_the_section_that_explains_it_and_then_its_entry(built_course, visit):
+    page = visit(built_course, "glossary/").page
+    entries = page.locator("article h3").evaluate_all(
+        """(headings) => headings.map((heading) => {
+          const parts = [];
+          for (let at = heading; (at = at.nextElementSibling)?.matches("p"); ) parts.push(at);
+          const links = parts.flatMap((part) => [...part.querySelectorAll("a")]);
+          const taught = links.find((link) => link.pathname !== location.pathname);
+          return [heading.textContent.replace("¶", ""), `${location}#${heading.id}`, taught.href];
+        })"""
+    )
+    assert len(entries) > 100
+    expected = {
+        name.strip(): (urlsplit(taught), urlsplit(entry))
+        for heading, entry, taught in entries
+        for name in re.split("[(),]", heading)
+        if name.strip()
+    }
+    expected["r squared"] = expected["R2"] = expected["R²"]
+    expect(search(page, "model")).to_contain_text("Sections found")
+    found = page.get_by_role("searchbox").evaluate(
+        """(field, names) => names.map((name) => {
+          field.value = name;
+          field.dispatchEvent(new Event("input"));
+          return [...document.querySelectorAll(".lx-search a")].map((link) => link.href);
+        })""",
+        list(expected),
+    )
+    wrong = {}
+    for (name, (taught, entry)), addresses in zip(expected.items(), found, strict=True):
+        first, *others = map(urlsplit, addresses)
+        is_first = first.path == taught.path and taught.fragment in ("", first.fragment)
+        is_second = (others[0].path, others[0].fragment) == (entry.path, entry.fragment)
+        in_manual = ["/manual/" in address.path for address in others]
+        if not (is_first and is_second and in_manual == sorted(in_manual)):
+            wrong[name] = list(map(unquote, addresses[:3]))
+    assert not wrong
 
 
 def test_a_lecture_keeps_still_on_a_phone_whose_fonts_come_late(built_course, visit):

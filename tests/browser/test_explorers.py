@@ -2,7 +2,7 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visits import PHONE
+from tests.browser.visits import PHONE, also_in_firefox
 from tests.courses import Course, cell
 
 pytestmark = pytest.mark.xdist_group("browser-explorers")
@@ -38,6 +38,7 @@ def expect_state(page, shape, side, area):
     expect(page.locator(".lx-state td")).to_have_text(f"{area}")
 
 
+@also_in_firefox
 def test_the_keyboard_moves_it_and_each_change_is_announced(site, visit):
     reader = visit(site)
     page = reader.page

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from tests.browser.visits import also_in_firefox
 from tests.courses import Course, cell
 
 pytestmark = pytest.mark.xdist_group("browser-quizzes")
@@ -134,6 +135,7 @@ def test_a_choice_is_made_and_explained_by_keyboard(site, visit):
     assert not reader.faults
 
 
+@also_in_firefox
 def test_a_number_is_read_as_its_writer_meant_it(site, visit):
     page = visit(site).page
     wanted = {

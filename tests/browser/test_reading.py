@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visits import PHONE, search
+from tests.browser.visits import PHONE, also_in_firefox, search
 from tests.courses import Course, cell
 
 pytestmark = pytest.mark.xdist_group("browser-reading")
@@ -102,6 +102,7 @@ def test_all_parts_are_accessible_also_on_a_touch_screen_and_in_search(site, vis
     assert not phone.faults + desk.faults
 
 
+@also_in_firefox
 def test_a_term_explains_itself_on_hover_and_focus_until_escape(site, visit):
     page = visit(site).page
     term = page.get_by_role("link", name="residual")
@@ -122,6 +123,7 @@ def test_each_copy_button_copies_its_own_code(site, visit):
     assert page.evaluate("navigator.clipboard.readText()").strip() == "second = 2"
 
 
+@also_in_firefox
 def test_a_figure_leads_to_its_code_and_the_page_names_its_libraries(site, visit):
     page = visit(site).page
     page.locator(".lx-cell summary").click()
@@ -129,11 +131,13 @@ def test_a_figure_leads_to_its_code_and_the_page_names_its_libraries(site, visit
     expect(page.locator(".lx-versions")).to_contain_text("matplotlib")
 
 
+@also_in_firefox
 def test_a_typed_table_puts_numbers_right_unless_told_otherwise(site, visit):
     cells = visit(site).page.locator(".lx-typed tr > *").all()
     assert [style(cell, "textAlign") for cell in cells] == ["left", "right", "center"] * 3
 
 
+@also_in_firefox
 def test_on_a_phone_only_code_and_formulas_that_cannot_break_scroll(site, visit):
     reader = visit(site, viewport=PHONE)
     assert not reader.sticking_out()
@@ -148,6 +152,7 @@ def test_on_a_phone_only_code_and_formulas_that_cannot_break_scroll(site, visit)
     assert "+".join("abcdefghijklmnopqrst") + "=0, and" in inline.text_content()
 
 
+@also_in_firefox
 def test_common_formulas_need_only_the_small_web_fonts(site, visit):
     reader = visit(site)
     reader.settle()
@@ -158,6 +163,7 @@ def test_common_formulas_need_only_the_small_web_fonts(site, visit):
     reader.page.wait_for_function(f"{loaded}.includes('Lectorium Maths Full')")
 
 
+@also_in_firefox
 def test_a_notebook_is_set_like_any_page_and_linked_to_its_neighbours(site, visit):
     page = visit(site).page
 
@@ -204,6 +210,7 @@ def test_the_switch_overrides_the_system_until_it_is_set_back(site, visit):
     assert is_page_dark()
 
 
+@also_in_firefox
 def test_a_tap_enlarges_a_figure_until_its_labels_can_be_read(site, visit):
     page = visit(site, viewport=PHONE).page
     page.locator(".lx-plot").click()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lectorium.formats.web.assets import CONTENT_SCRIPTS, STYLES
-from tests.browser.visits import PHONE, Visit, search, served
+from tests.browser.visits import PHONE, Visit, also_in_firefox, search, served
 from tests.courses import Course, cell
 
 pytestmark = pytest.mark.xdist_group("browser-studying")
@@ -71,7 +71,7 @@ A value far from the rest. See [topic 1](errors/index.md#one-bad-row).
 
 ### Coefficient of determination (R²)
 
-The share explained. See [topic 1](errors/index.md#the-share-explained).
+The share explained. See [topic 1](errors/index.md).
 """
 
 
@@ -120,6 +120,7 @@ def test_search_loads_when_used_and_finds_prose_but_no_code_or_answers(site, vis
         ("zeppel", "A rising zeppelin"),
         ("secretword", "Nothing was found"),
         ("Judging regularized", "We judge by"),
+        ("what is an aardvark", "said the aardvark"),
         ("hintword", "Nothing was found"),
         ("([*", "Nothing was found"),
     ]:
@@ -127,6 +128,7 @@ def test_search_loads_when_used_and_finds_prose_but_no_code_or_answers(site, vis
     assert not reader.faults
 
 
+@also_in_firefox
 def test_the_section_that_explains_a_term_comes_first_and_the_manual_last(site, visit):
     page = visit(site).page
     for words in ("outlier", "OUTLIERS", "outl"):
@@ -148,6 +150,7 @@ def test_a_failed_download_of_the_index_is_reported_and_tried_again(site, visit)
     expect(dialog).to_contain_text("One bad row", timeout=30_000)
 
 
+@also_in_firefox
 def test_a_lecture_on_a_phone_has_contents_and_its_downloads_at_the_top(site, visit):
     reader = visit(site, "errors/", viewport=PHONE)
     page = reader.page
@@ -167,6 +170,7 @@ def test_a_missing_page_is_styled_and_leads_home_under_any_path(site, visit):
     expect(home).to_have_css("color", "rgb(23, 86, 138)")
 
 
+@also_in_firefox
 def test_first_attempts_are_scored_kept_and_shown_on_the_home_page(site, visit):
     reader = visit(site, "errors/quiz/")
     page, score = reader.page, reader.page.locator(".lx-score")

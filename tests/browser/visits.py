@@ -7,11 +7,13 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 
 SUB_PATH = "/some/course/"
 PHONE = {"width": 360, "height": 740}
 WCAG_21_AA = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
+also_in_firefox = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 LAYOUT_SHIFT = """() => {

@@ -34,7 +34,7 @@ def progress_panel(pages: Sequence[SitePage]) -> str:
     return progress_html(
         (_topic(page) or _title(page), page.place.url, page.finished.web.questions)
         for page in pages
-        if page.finished and page.finished.web.questions
+        if page.finished and page.finished.web.questions and page.meta.get("book", True)
     )
 
 

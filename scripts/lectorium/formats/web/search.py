@@ -18,16 +18,20 @@ NOT_SEARCHED += of_kind("equation", "solution", "question")
 NOT_SEARCHED += f', {of_kind("reference")}:not([href^="#"])'  # named only when all pages are done
 TEACHING_BOOST = 2  # for a page that the glossary links to
 # The script takes `endings` off a word for as long as it has one, after changing its `spellings`.
+# It leaves `fillers` out of a query.
 LANGUAGES: dict[str, dict[str, object]] = {
     "en": {
+        "fillers": "a an and are do does for how i in is it of on or the to what when which why",
         "endings": r"at(?:ion|ing|ed|e)|ion|ing|ied|ed|ly|[aeisy]|(?<=([bdglmnprt]))\1",
         "spellings": [[r"\b(\p{L})[ -]squared?\b", "$012"], [r"([iy])z", "$1s"], ["our", "or"]],
     },
     "uk": {
+        "fillers": "в від для до з і й коли на та таке у це чому що як",
         "endings": "ами|ями|ого|ому|ими|ів|їв|ах|ях|ам|ям|ом|ем|их|им|[аеиіїоуюяєйь]",
         "spellings": [[r"(?<!\p{L})(\p{L})[ -]квадрат", "$012"], ["ість|іст", "ост"]],
     },
     "pl": {
+        "fillers": "a co czy dla dlaczego do i jak jest kiedy na o od sie to w z",
         "endings": "ami|ach|ego|emu|ych|ich|ymi|imi|ow|om|em|ej|ym|im|[aeijouy]",
         "spellings": [
             [r"(?<!\p{L})(\p{L})[ -]kwadrat", "$012"],
@@ -35,7 +39,7 @@ LANGUAGES: dict[str, dict[str, object]] = {
         ],
     },
 }
-NO_RULES: dict[str, object] = {"endings": "(?!)", "spellings": []}
+NO_RULES: dict[str, object] = {"fillers": "", "endings": "(?!)", "spellings": []}
 
 
 class Section(TypedDict):
@@ -118,7 +122,7 @@ def index_script(pages: Sequence[IndexedPage], language: str) -> str:
         {
             "address": page.place.url,
             "title": page.title,
-            "place": " › ".join(dict.fromkeys(filter(None, [page.topic, page.title]))),
+            "place": _place(page),
             "boost": page.boost * (TEACHING_BOOST if page.place in teaching else 1),
             "isAside": page.is_aside,
             "sections": [[s["anchor"], s["title"] or page.title, s["text"]] for s in page.sections],
@@ -127,6 +131,12 @@ def index_script(pages: Sequence[IndexedPage], language: str) -> str:
     ]
     rules = LANGUAGES.get(language[:2], NO_RULES)
     return data_script({"language": rules, "pages": listed, "terms": terms})
+
+
+def _place(page: IndexedPage) -> str:
+    if page.title in page.topic or not page.topic:
+        return page.topic or page.title
+    return f"{page.topic} › {page.title}"
 
 
 def _address(page: IndexedPage, anchor: str) -> str:

@@ -77,11 +77,13 @@
     stage.style.minHeight = `${Math.max(...heights) + 1}px`;
   }
 
+  const typeable = (label) => label.replace("−", "-");
+
   /** Settings in the address are labels, which still mean the same after the grid has changed. */
   function readAddress(id, controls) {
     const query = new URLSearchParams(location.search);
     for (const { name, labels, write } of controls) {
-      const position = labels.indexOf(query.get(`${id}.${name}`));
+      const position = labels.map(typeable).indexOf(query.get(`${id}.${name}`));
       if (position >= 0) write(position);
     }
   }
@@ -90,7 +92,7 @@
     const address = new URL(location);
     for (const { name, labels, first, read } of controls) {
       if (read() === first) address.searchParams.delete(`${id}.${name}`);
-      else address.searchParams.set(`${id}.${name}`, labels[read()]);
+      else address.searchParams.set(`${id}.${name}`, typeable(labels[read()]));
     }
     // So that the link opens at the explorer. Outside an article, the fragment is not ours.
     if (hasAnchor) address.hash = id;

@@ -31,6 +31,7 @@
   /** A function from a query to the sections that answer it, best first. */
   function searcher(index) {
     const { stem, stems, words } = languageOf(index.language);
+    const fillers = index.language.fillers.split(" ");
     const sections = index.pages.flatMap((page) =>
       page.sections.map(([anchor, title, body]) => {
         const own = { heading: stems(title), prose: stems(body), above: stems(page.title) };
@@ -78,7 +79,8 @@
 
     return (query) => {
       const typed = words(query);
-      const wanted = typed.map(meanings);
+      const telling = typed.filter((word) => !fillers.includes(word));
+      const wanted = (telling.length ? telling : typed).map(meanings);
       const phrase = ` ${typed.map(stem).join(" ")} `;
       const scored = sections.map((section) => {
         const weights = wanted.map((some) => Math.max(0, ...some.map((word) => weight(section, word))));
@@ -89,15 +91,19 @@
         return { section, matched, score: sum * together * section.page.boost };
       });
       // Where no section has every word, those with the most will do, if that is over half.
-      const needed = Math.max(typed.length / 2 + 0.1, ...scored.map(({ matched }) => matched));
+      const needed = Math.max(wanted.length / 2 + 0.1, ...scored.map(({ matched }) => matched));
       const ranked = scored
         .filter(({ matched }) => matched >= needed)
         .sort((a, b) => a.section.page.isAside - b.section.page.isAside || b.score - a.score)
         .map(({ section }) => section);
       const term = typed.length ? termFor(typed, wanted) : null;
-      const leading = term ? [...term.explained.slice(0, 1), term.address, ...term.explained] : [];
+      // Where the glossary links to a whole page, that page's best section stands for it.
+      const explained = (term?.explained ?? []).map(
+        (address) => ranked.find(({ page }) => page.address === address) ?? at.get(address),
+      );
+      const leading = term ? [...explained.slice(0, 1), at.get(term.address), ...explained] : [];
       const isWanted = (word) => stems(word).some((each) => wanted.flat().includes(each));
-      return { sections: [...new Set([...leading.map((address) => at.get(address)), ...ranked])], isWanted };
+      return { sections: [...new Set([...leading, ...ranked])], isWanted };
     };
   }
 

@@ -14,6 +14,7 @@
     copy.style.width = `${Math.max(fitting, LEGIBLE * points)}px`;
     const box = dialog("lx-enlarged", text("enlarged"), make("div", { tabIndex: 0 }, copy));
     copy.removeAttribute("tabindex");
+    if (LEGIBLE * points > innerWidth) box.append(make("p", {}, `${text("scrolls")} →`));
     box.addEventListener("click", () => box.close());
     box.addEventListener("close", () => box.remove());
     box.showModal();
