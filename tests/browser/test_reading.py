@@ -156,7 +156,8 @@ def test_on_a_phone_only_code_and_formulas_that_cannot_break_scroll(site, visit)
 def test_common_formulas_need_only_the_small_web_fonts(site, visit):
     reader = visit(site)
     reader.settle()
-    loaded = "[...document.fonts].filter((font) => font.status == 'loaded').map((f) => f.family)"
+    loaded = """[...document.fonts].filter((font) => font.status == "loaded")
+      .map((font) => font.family.replaceAll('"', ""))"""
     assert "Lectorium Maths" in reader.page.evaluate(loaded)
     assert "maths-full.woff2" not in reader.fetched()
     reader.page.locator("mi").first.evaluate("(letter) => letter.textContent = '𝔄'")

@@ -63,7 +63,7 @@ def test_a_value_is_bracketed_where_it_would_be_misread(site):
     page = parse(site.html())
     assert [formula.text for formula in page.select("math")] == list(FORMULAS.values())
     assert page.select_one("math").attr("data-tex").startswith("{({-3})}^2")
-    assert "Squared: (-3)², (-3)2, 4²." in page.text.replace("−", "-")
+    assert "Squared: (−3)², (−3)2, 4²." in page.text
 
 
 def test_a_term_with_an_id_of_its_own_is_linked_and_code_can_be_a_links_text(site):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from lectorium.compose.maths import formula_html
 from lectorium.core.nodes import parse
 from lectorium.formats.web.screen import fit_to_screen
+from tests.courses import cell
 
 FORMS = ["{} + {}", "{} = -{}", r"\frac{{{}}}{{{}}}", r"\left({}\right) {}", "{{{}}}^{{{}}}"]
 FORMULAS = st.recursive(
@@ -38,3 +39,13 @@ def test_a_long_formula_breaks_after_operators_and_keeps_its_full_stop():
         for_screen(formula_html(r"\mathrm{RMSE} = \frac{a + b}{2} + 1234567", False) + ".")
     )
     assert ["".join(piece.itertext()) for piece in shown] == ["RMSE=", "a+b2+", "1234567."]
+
+
+def test_readers_get_a_true_minus_and_latex_a_hyphen(course):
+    prose = 'It is {{ n }}, {{ -2.5 }}, $x = {{ n }}$, {{ "a-1" }}.'
+    course.page(cell("import pandas as pd\nn = -3\npd.DataFrame({'a': [n]})", "code=hide") + prose)
+    course.build_ok("--html-only")
+    page = parse(course.html())
+    assert "It is −3, −2.5, x=−3, a-1." in page.text
+    assert page.select_one("tbody td").text == "−3"
+    assert "-3" in page.select_one("math").attr("data-tex")

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from turbohtml import Element, Text
 
 from lectorium.core.document import Document
-from lectorium.core.locale import Locale
+from lectorium.core.locale import PLAIN
 from lectorium.core.nodes import elements, line_of_node, of_kind
 from lectorium.core.page import TOKEN, Cell, Claim, Formula, Literal, Page, Value, token_of
 
@@ -26,7 +26,7 @@ class Wording:
         self.positions = {token: position for position, token in enumerate(steps)}
         self.sentences: dict[str, str] = {}
         self.labels: dict[str, str] = {}  # of cells: "Figure 3"
-        root = document.tree(Locale()).remove(".lx-label, a[download]")
+        root = document.tree(PLAIN).remove(".lx-label, a[download]")
         for node in root.select(f"{of_kind('value', 'formula')}[lx-part]"):
             node.replace_with(Text(self._expanded(_token(node))))
         for node in root.select(of_kind("cell")):

@@ -9,7 +9,7 @@ from html import escape
 from math_core import LatexError, LatexToMathML
 from turbohtml import Element, Text
 
-from lectorium.core.locale import Locale
+from lectorium.core.locale import PLAIN
 from lectorium.core.nodes import elements, filled_tex, mark, parse
 from lectorium.core.numbers import Scalar, is_number, scalar_text
 from lectorium.core.page import TOKEN
@@ -47,7 +47,7 @@ def equation_html(formula: str, anchor: str = "", number: str = "") -> str:
 
 def source_tex(tex: str, value_of: ValueOf) -> str:
     """The LaTeX with its values, for a message."""
-    return filled_tex(_pieces(tex, value_of), Locale())
+    return filled_tex(_pieces(tex, value_of), PLAIN)
 
 
 def is_one_term(scalar: Scalar) -> bool:

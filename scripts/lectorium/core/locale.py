@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lectorium.core.numbers import ENGLISH, Marks, Scalar, scalar_text
+from lectorium.core.numbers import ENGLISH, Marks, Scalar, is_number, scalar_text
+
+TYPESET = Marks(minus="−")
 
 
 @dataclass(frozen=True)
 class Locale:
     language: str = "en"
-    marks: Marks = ENGLISH
+    marks: Marks = TYPESET
     messages: Mapping[str, str] = field(default_factory=dict)  # by their English text
 
     def gettext(self, message: str, /, **fields: str | Scalar) -> str:
@@ -18,7 +20,12 @@ class Locale:
         return self.messages.get(message, message).format_map(texts)
 
     def text(self, scalar: Scalar) -> str:
-        return scalar_text(scalar, self.marks)
+        text = scalar_text(scalar, self.marks)
+        is_typed_number = scalar["kind"] == "text" and is_number(scalar)
+        return text.replace("-", self.marks.minus) if is_typed_number else text
+
+
+PLAIN = Locale(marks=ENGLISH)  # for text that a program reads
 
 
 def N_(message: str) -> str:
