@@ -23,10 +23,12 @@ nav:
 plugins: [search, {lectorium: {glossary: glossary.md}}, PLUGIN]
 """
 EXPLORER = """
+import pandas as pd
+
 def square(side):
+    display(pd.DataFrame({'side': [side]}))
     return f"Codeword {side**2}."
 
-open("book.csv", "w").write("a")
 square(side=2)
 """
 LECTURE = f"""
@@ -36,7 +38,8 @@ LECTURE = f"""
 
 A value far from the rest is an outlier, said the aardvark, and `<img src=x>` is text.
 
-{cell(EXPLORER, 'explore="side=[1, 2, 3]" download="book.csv" caption="A rising zeppelin"')}
+{cell(EXPLORER, 'explore="side=[1, 2, 3]" caption="A rising zeppelin, {{ side }} long"')}
+{cell('open("book.csv", "w").write("a");', 'download="book.csv"')}
 {"Filler." + chr(10) * 2 + ("More filler." + chr(10) * 2) * 40}
 ## The share explained
 
@@ -102,6 +105,7 @@ def expect_working(page):
     page.get_by_role("link", name="Next: 1. Errors").click()
     page.get_by_role("slider").press("End")
     expect(page.locator(".lx-sentence")).to_have_text("Codeword 9.")
+    expect(page.locator("figcaption")).to_contain_text("A rising zeppelin, 3 long")
     page.get_by_role("link", name="Quiz").click()
     answer(page, 1, "Yes")
     expect(page.locator(".lx-score")).to_contain_text("1 of 1")

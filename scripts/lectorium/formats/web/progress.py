@@ -11,14 +11,18 @@ from lectorium.core.nodes import elements, has, of_kind
 
 
 def add_score(root: Element, address: str) -> list[str]:
-    """Gives each question a key, and the page a place for the score. Returns the keys."""
+    """Gives each question a key, and the page a place for the score. Returns those that count."""
     questions = root.select(f"{of_kind('question')}[lx-answer]")
-    if len(questions) < 2:
+    if not questions:
         return []
     keys = list(map(_key, questions))
     for question, key in zip(questions, keys, strict=True):
         question.attrs["data-key"] = key
     panel = Element("div", {"class": "lx-score", "data-address": address})
+    if len(questions) == 1:  # its answer is kept, but one question makes no score
+        root.append(panel)
+        panel.attrs["hidden"] = ""
+        return []
     if questions[-1].parent != root or questions[-1].matches(":has(~ h2)"):
         root.append(panel)
     else:
