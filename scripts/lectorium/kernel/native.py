@@ -42,15 +42,19 @@ def module_files() -> Iterator[tuple[str, str]]:
             yield spec.name, spec.origin
 
 
-def named_files(code: str, files: Iterable[str]) -> list[str]:
-    """The files that the code spells out: by name, by a pattern, or as a data set's folder."""
-    code = PROSE.sub("", code)
+def named_files(code: str, files: Iterable[str], start: str) -> list[str]:
+    """The files that the code spells out: by name, by a pattern, or as a data set's folder.
+
+    The way there may begin at the project's root or in the `start` folder.
+    """
     words = {*re.split(r"""['"/\\\n]""", code), *re.split(r"""[\s'"/\\<>=]""", code)}
 
     def is_named(path: str) -> bool:
-        *folders, name = path.split("/")
+        *folders, name = path.removeprefix(f"{start}/").split("/")
+        if folders and folders[-1] not in words:
+            return False
         suffix = posixpath.splitext(name)[1]
-        is_part = suffix == ".parquet" or (suffix != "" and f"*{suffix}" in words)
-        return name in words or (is_part and not words.isdisjoint(folders or [f"*{suffix}"]))
+        is_part = f"*{suffix}" in words or (suffix == ".parquet" and bool(folders))
+        return bool(suffix) and (name in words or is_part)
 
     return list(filter(is_named, files))

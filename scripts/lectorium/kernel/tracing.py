@@ -106,13 +106,14 @@ class Tracer:
         if foreign and (native := foreign & untraceable_packages()):
             self._go_blind(f"it uses {min(native)}, whose reads cannot be seen")
         elif self.is_blind:
-            self._follow_named_files()
+            self._follow_named_files(code)
 
     def finish(self) -> Trace:
         self._local.paused = True
         trace = self.trace
         if self._files_before is not None:
-            new = named_files("\n".join(self._code), scan(self.root).keys() - self._files_before)
+            added = scan(self.root).keys() - self._files_before
+            new = named_files("\n".join(self._code), added, self._job["folder"])
             self._created.update(os.path.join(self.root, path) for path in new)
             self.written.update(os.path.join(self.root, path) for path in new)
         for path in sorted(self.written):
@@ -234,16 +235,19 @@ class Tracer:
         if not self.is_blind:
             with self.paused():
                 self._files_before = set(scan(self.root))
-            self._follow_named_files()
+            self._follow_named_files("\n".join(self._code))
 
-    def _follow_named_files(self) -> None:
+    def _follow_named_files(self, code: str) -> None:
         """What untraceable code is likely to use: for the preview, the notebook and the guard."""
-        code = "\n".join(self._code)
+        may_write = any(map(MAY_WRITE.search, self._code))
         with self.paused():
-            named = [self.root / path for path in named_files(code, self._files_before or ())]
+            named = [
+                self.root / at
+                for at in named_files(code, self._files_before or (), self._job["folder"])
+            ]
             for name in [*named, *filter(os.path.isfile, re.split("['\"]", code))]:
                 if path := self._absolute(name):
-                    self._follow(path, may_write=bool(MAY_WRITE.search(code)))
+                    self._follow(path, may_write)
 
     def _follow(self, path: str, may_write: bool = True) -> None:
         self._opened(path, os.O_RDONLY)
@@ -318,7 +322,8 @@ class Tracer:
             # Never from bytecode, which trusts the source's size and time.
             self._opened(loader.path, os.O_RDONLY, "modules")
             source = loader.get_data(loader.path)
-            self.add_code(source.decode(errors="replace"), [])
+            if loader.path.startswith(self._inside):
+                self.add_code(source.decode(errors="replace"), [])
             return loader.source_to_code(source, loader.path)
 
         FileFinder.find_spec = traced_find_spec  # type: ignore[assignment]
