@@ -102,6 +102,7 @@ UNSEEN = {
     "attach": ("import sqlite3\nsqlite3.connect(':memory:').execute('select 1');", "SQLite"),
     "ctypes": ("import ctypes\nctypes.CDLL(None);", "ctypes"),
     "native": ("import zmq", "zmq"),
+    "polars": ("import statsmodels.api, polars", "polars"),
     "now": ("import datetime\nprint(datetime.datetime.now())", "clock"),
     "time": ("from time import time\ntime()", "clock"),
     "pandas": ("import pandas as pd\npd.to_datetime('today')", "clock"),
@@ -109,11 +110,18 @@ UNSEEN = {
 }
 
 
+def test_a_cache_of_another_shape_is_passed_over(course):
+    course.page(cell("1"))
+    record = {"keys": {"environment": "0.1.0", "settings": ""}, "run": {}}
+    Store(course.root / ".cache/lectorium").save("docs/index.md", "run", record)
+    assert course.pages_run() == {"index.md": "Python, a library or the builder changed"}
+
+
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_a_page_runs_again_when_what_it_read_is_not_known(course, start):
     for name, (code, _) in UNSEEN.items():
         course.page(cell(code), f"{name}.md")
-    course.page(cell("import pandas as pd\npd.Series(['a']).str.upper()"))
+    course.page(cell("import statsmodels.api, pandas as pd\npd.Series(['a']).str.upper()"))
     course.pages_run(env={"LECTORIUM_START": start})
     reasons = course.pages_run()
     assert reasons.keys() == {f"{name}.md" for name in UNSEEN}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from lectorium.kernel.frames import is_authors, is_loading_a_library
+from lectorium.kernel.frames import is_authors, libraries_loading
 
 # It imports pytest where it can, which is slow and makes some libraries behave as in a test.
 sys.modules["pytest"] = None  # type: ignore[assignment]
@@ -48,7 +48,7 @@ def _may_show_the_time(caller: FrameType) -> bool:
     code = caller.f_code
     times_itself = CALENDAR.isdisjoint(code.co_names) and not STOPWATCH.isdisjoint(code.co_names)
     is_stamper = STAMPERS.match(_name(caller))
-    return not (times_itself or is_stamper or is_loading_a_library(caller))
+    return not (times_itself or is_stamper or libraries_loading(caller))
 
 
 def _name(frame: FrameType) -> str:

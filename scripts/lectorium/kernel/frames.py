@@ -3,7 +3,7 @@
 import linecache
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from types import FrameType
 
@@ -30,14 +30,14 @@ def is_authors(file: str) -> bool:
     return file.startswith("<step ") or (os.path.isabs(file) and not is_library(file))
 
 
-def is_loading_a_library(frame: FrameType | None, wanted: Callable[[str], bool] = bool) -> bool:
-    """Whether a library is being imported between this frame and the author's code."""
+def libraries_loading(frame: FrameType | None) -> list[str]:
+    """The modules that are being imported between this frame and the author's code."""
+    names = []
     while frame and not is_authors(frame.f_code.co_filename):
-        name = frame.f_globals.get("__name__", "")
-        if frame.f_code.co_name == "<module>" and name != "__main__" and wanted(name):
-            return True
+        if frame.f_code.co_name == "<module>":
+            names.append(frame.f_globals.get("__name__", "__main__"))
         frame = frame.f_back
-    return False
+    return [name for name in names if name != "__main__"]
 
 
 def authors_frames(places: Iterable[tuple[str, int | None]], root: Path) -> list[Frame]:

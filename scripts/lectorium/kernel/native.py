@@ -47,6 +47,7 @@ def named_files(code: str, files: Iterable[str], start: str) -> list[str]:
 
     The way there may begin at the project's root or in the `start` folder.
     """
+    code = PROSE.sub("", code)
     words = {*re.split(r"""['"/\\\n]""", code), *re.split(r"""[\s'"/\\<>=]""", code)}
 
     def is_named(path: str) -> bool:

@@ -20,7 +20,7 @@ from lectorium.cache.project import FOLDER, MISSING, NOT_THE_COURSE, fingerprint
 from lectorium.core.program import MAY_WRITE, Job
 from lectorium.core.results import Trace, empty_trace
 from lectorium.kernel.clock import ASKS_THE_SYSTEM, watch_clock
-from lectorium.kernel.frames import is_authors, is_library, is_loading_a_library
+from lectorium.kernel.frames import is_authors, is_library, libraries_loading
 from lectorium.kernel.native import is_traceable, module_files, named_files, untraceable_packages
 from lectorium.kernel.processes import JOB_VARIABLE, STARTED_OTHERS
 from lectorium.kernel.writes import WriteGuard
@@ -31,6 +31,7 @@ STARTS_A_PROCESS = (
 )
 OPENS_A_CONNECTION = ("socket.connect", "socket.sendto", "socket.getaddrinfo")
 FINDS_LIBRARIES = ("importlib.metadata", "importlib_metadata")
+UNSEEN = "it uses {}, whose reads cannot be seen"
 REPLACES = os.O_WRONLY | os.O_TRUNC
 
 
@@ -49,6 +50,7 @@ class Tracer:
         self._inputs: dict[str, str] = {}  # files that were read, each with its list in the trace
         self._created: set[str] = set()
         self._code: list[str] = []  # of the steps, and of the project's modules that were loaded
+        self._idle_packages: set[str] = set()  # untraceable, but loaded only by a known library
         self._files_before: set[str] | None = None  # once untraceable code is at work
         self._local = threading.local()
 
@@ -101,10 +103,9 @@ class Tracer:
         self._code.append(code)
         if ASKS_THE_SYSTEM.search(code):
             self._volatile("it reads the clock")
-        # pandas loads pyarrow for its own use, which reads nothing. The page's use of it may.
         foreign = {name for name in imports if name in sys.modules and not is_traceable(name)}
-        if foreign and (native := foreign & untraceable_packages()):
-            self._go_blind(f"it uses {min(native)}, whose reads cannot be seen")
+        if foreign and (native := foreign & (self._idle_packages | untraceable_packages())):
+            self._go_blind(UNSEEN.format(min(native)))
         elif self.is_blind:
             self._follow_named_files(code)
 
@@ -198,10 +199,20 @@ class Tracer:
 
     def _imported(self, module: str, native_file: str | None, *_: object) -> None:
         if native_file and not is_traceable(module):
-            package = module.partition(".")[0]
-            is_wanted = package in self._job["imports"]
-            if is_wanted or not is_loading_a_library(sys._getframe(), is_traceable):
-                self._go_blind(f"it uses {package.lstrip('_')}, whose reads cannot be seen")
+            self._loaded_native_code(module.partition(".")[0])
+
+    def _loaded_native_code(self, package: str) -> None:
+        """pandas loads pyarrow, and statsmodels Polars, to read nothing. The page's use may."""
+        loading = {name.partition(".")[0] for name in libraries_loading(sys._getframe())}
+        loading -= sys.stdlib_module_names
+        foreign = sorted(name for name in loading if not is_traceable(name))
+        if any(map(is_traceable, loading)):
+            self._idle_packages.update(foreign or [package])
+            foreign = sorted(self._idle_packages.intersection(self._job["imports"]))
+        else:
+            foreign = foreign or [package.lstrip("_")]
+        if foreign:
+            self._go_blind(UNSEEN.format(foreign[0]))
 
     def _loaded_a_library(self, _: object) -> None:
         caller = sys._getframe(2)
@@ -211,11 +222,11 @@ class Tracer:
             caller = caller.f_back
         name = caller.f_globals.get("__name__", "")
         if is_authors(caller.f_code.co_filename) or not is_traceable(name):
-            self._go_blind("it calls native code through ctypes")
+            self._loaded_native_code("ctypes")
 
     def _opened_a_database(self, target: Any) -> None:
         name = os.fsdecode(target).removeprefix("file:").partition("?")[0]
-        self._go_blind("it uses SQLite, whose reads cannot be seen")
+        self._go_blind(UNSEEN.format("SQLite"))
         if name not in ("", ":memory:") and (path := self._absolute(name)):
             with self.paused():
                 if os.path.exists(path):
