@@ -27,6 +27,8 @@ def check_links(site: "Site") -> Iterator[Problem]:
     @cache
     def published_anchors() -> dict[str, list[str]]:
         """With those that the host's plugins added. Reading every page is slow."""
+        if site.host.is_self_contained:
+            return anchors
         pages = {file: (staging.read(file) or b"").decode() for file in anchors}
         return {file: anchors[file] + anchors_in(parse(html)) for file, html in pages.items()}
 
