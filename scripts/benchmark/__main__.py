@@ -1,8 +1,10 @@
 """Prints Markdown tables of times and ratios, all from this one run."""
 
 import argparse
+import compileall
 import os
 import platform
+import re
 import shutil
 import sys
 import tempfile
@@ -109,6 +111,8 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}.")
+    # An installed package comes with its bytecode, as the peers do. A checkout may lack it.
+    compileall.compile_dir(ROOT / "scripts/lectorium", rx=re.compile("starter"), quiet=1)
     if arguments.peers:
         print(f"Peers: {install_peers()}.")
     with tempfile.TemporaryDirectory() as folder:

@@ -52,7 +52,9 @@ def test_our_loader_lists_the_theme_files_that_mkdocs_would_copy(config):
 
 def test_a_site_is_the_same_without_the_shortcuts(course):
     """A hook makes MkDocs convert, index and render every page itself."""
-    course.page(PAGE).page("No heading.", "b.md").page("# C\n\n## Part", "c.md")
+    course.page(PAGE).page("No ~~heading~~, but www.example.org and a\\ space.", "b.md").page(
+        "# C\n\n## Part", "c.md"
+    )
     course.write("hook.py", "").build_ok("--html-only")
     course.page(PAGE + "More.").build_ok("--html-only")
     quick = files_under(course.site)

@@ -1,6 +1,6 @@
 """Makes each cell's node from its code, its outputs and its caption."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 
 from turbohtml import Element
@@ -9,7 +9,6 @@ from lectorium.compose.diagrams import DiagramError, diagram
 from lectorium.compose.inline import Inlines
 from lectorium.compose.maths import FormulaError
 from lectorium.compose.outputs import (
-    code_html,
     explorer_html,
     is_figure,
     outputs_html,
@@ -23,8 +22,8 @@ from lectorium.core.results import Output
 
 
 class Cells:
-    def __init__(self, inlines: Inlines, place: Place) -> None:
-        self.inlines, self.place = inlines, place
+    def __init__(self, inlines: Inlines, place: Place, highlight: Callable[[str], str]) -> None:
+        self.inlines, self.place, self.highlight = inlines, place, highlight
         self.results, self.page = inlines.results, inlines.page
         self.tokens = [token for token, part in self.page.tokens() if isinstance(part, Cell)]
         self.states: dict[str, list[str]] = {}
@@ -82,10 +81,10 @@ class Cells:
             shown = f'<figure class="lx-figure"{facts}>{inside}</figure>'
         shown += self._download(token, cell, caption)
         if cell.code and cell.options.code == "show":
-            return f'<div class="lx-code" lx-kind="code">{code_html(cell.code)}</div>{shown}'
+            return f'<div class="lx-code" lx-kind="code">{self.highlight(cell.code)}</div>{shown}'
         if cell.code and cell.options.code == "fold":
             summary = label("Code") if shown else label("Code for what follows")
-            folded = f"<summary>{summary}</summary>{code_html(cell.code)}"
+            folded = f"<summary>{summary}</summary>{self.highlight(cell.code)}"
             shown += f'<details class="lx-code" lx-kind="code" lx-only="screen">{folded}</details>'
         return shown
 

@@ -1,5 +1,6 @@
 """Makes a page's document from its converted skeleton and its results."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from lectorium.compose.glossary import Glossary, link_terms
 from lectorium.compose.inline import Inlines
 from lectorium.compose.links import anchors_in, images_without_text, mark_links
 from lectorium.compose.numbering import Numbering
+from lectorium.compose.outputs import code_html
 from lectorium.compose.positions import mark_blocks
 from lectorium.compose.reading_time import add_reading_time, mark_optional_sections
 from lectorium.core.document import Document, Heading, Place
@@ -36,6 +38,7 @@ class Context(NamedTuple):
     glossary: Glossary | None = None
     prefix: str = ""  # of its numbers: "4" gives Figure 4.1
     has_reading_time: bool = False
+    highlight: Callable[[str], str] = code_html  # a cell's code; the pipeline caches it
 
 
 def compose(
@@ -53,7 +56,7 @@ def compose(
     mark_tabs(root)
     numbering = Numbering(root, results, context.prefix)
     inlines = Inlines(results, numbering)
-    cells = Cells(inlines, place)
+    cells = Cells(inlines, place, context.highlight)
     mark_tables(root, inlines.piece_of)
     problems += decode_questions(root, page, inlines.piece_of)
     if context.glossary:

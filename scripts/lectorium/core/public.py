@@ -29,7 +29,8 @@ class PublicFiles:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.listed = [Path(os.path.normpath(settings.root / name)) for name in settings.public]
-        self._rules = cache(_ignore_rules)
+        self._rules_in = cache(self._find_rules)
+        self.is_ignored = cache(self._is_ignored)
         self.why_private = cache(self._why_private)  # most pages use the same modules and data
 
     def _why_private(self, path: str) -> str | None:
@@ -65,19 +66,23 @@ class PublicFiles:
                 return "is the source of a page"
         return "is ignored by git" if self.is_ignored(file) else None
 
-    def is_ignored(self, file: Path) -> bool:
+    def _is_ignored(self, file: Path) -> bool:
         """As in git, the nearest rule wins, and nothing in an ignored folder is taken back."""
-        root = self.settings.root
-        top, personal = _repository(root)
-        if file.parent != root and self.is_ignored(file.parent):
+        if file.parent != self.settings.root and self.is_ignored(file.parent):
             return True
-        sources = [(at, at / ".gitignore") for at in file.parents if at.is_relative_to(top)]
-        for base, source in [*sources, *((top, source) for source in personal)]:
-            if rules := self._rules(source):
-                name = file.relative_to(base).as_posix() + "/" * file.is_dir()
-                if (verdict := rules.check_file(name).include) is not None:
-                    return verdict
+        for base, rules in self._rules_in(file.parent):
+            name = file.relative_to(base).as_posix() + "/" * file.is_dir()
+            if (verdict := rules.check_file(name).include) is not None:
+                return verdict
         return False
+
+    def _find_rules(self, folder: Path) -> list[tuple[Path, "GitIgnoreSpec"]]:
+        """The rules that hold in a folder, nearest first, with where their paths start."""
+        top, personal = _repository(self.settings.root)
+        own = [(folder, folder / ".gitignore")]
+        own += [(top, source) for source in personal if folder == top]
+        found = [(base, rules) for base, source in own if (rules := _ignore_rules(source))]
+        return found + (self._rules_in(folder.parent) if top in folder.parents else [])
 
 
 def _ignore_rules(file: Path) -> "GitIgnoreSpec | None":

@@ -90,8 +90,7 @@ class Site:
             if page.parsed and page.run and not page.run.done()
         ]
         for parsed in running:
-            for cell in parsed.cells:
-                code_html(cell.code)
+            self._highlighted(parsed)
         if len(running) > 1:
             self.host.use_idle_time()
         for page in self.pages.values():
@@ -117,7 +116,8 @@ class Site:
             )
 
         parsed, results = page.parsed, Results(page.parsed, run)
-        document, problems, lints = compose(results, page.skeleton, page.place, self._context(page))
+        context = self._context(page)._replace(highlight=self._highlighted(parsed).__getitem__)
+        document, problems, lints = compose(results, page.skeleton, page.place, context)
         if build.request.on_results:
             build.request.on_results(results, document)
         snippets = {f"file:{path}": state for path, state in parsed.snippets.items()}
@@ -261,7 +261,16 @@ class Site:
         self.glossary = Glossary(unquote(page.place.url), terms)
         self.build.problems += [Problem(**problem) for problem in problems]
 
-    def _remembered(self, page: SitePage, kind: str, key: str, make: Callable[[], object]) -> Any:
+    def _highlighted(self, page: Page) -> dict[str, str]:
+        """The HTML of each cell's code. Cached, because Pygments is slow to start."""
+        code = [cell.code for cell in page.cells]
+        key = key_of(self.build.environment, code)
+        html = code and self._remembered(page, "code", key, lambda: [*map(code_html, code)])
+        return dict(zip(code, html, strict=True))
+
+    def _remembered(
+        self, page: SitePage | Page, kind: str, key: str, make: Callable[[], object]
+    ) -> Any:
         def encoded() -> bytes:
             return json.dumps(make(), default=vars).encode()
 

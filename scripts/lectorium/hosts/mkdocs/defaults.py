@@ -30,6 +30,11 @@ EXTENSIONS: dict[str, dict[str, Any]] = {
     "pymdownx.superfences": {},
     "pymdownx.tabbed": {"alternate_style": True},
 }
+# These two are slow to load, and do nothing to a page in which their pattern is not found.
+NEEDED_FOR = {
+    "pymdownx.magiclink": re.compile(r"://|www\.|@", re.IGNORECASE),
+    "pymdownx.tilde": re.compile(r"~|\\ "),
+}
 FEATURES = [
     "content.action.edit",
     "content.code.copy",
@@ -93,8 +98,22 @@ def apply_defaults(config: MkDocsConfig, config_text: str) -> None:
         scripts.append(f"{assets.FOLDER}/material.js")
         if theme.get("font") == MATERIAL_FONTS and "Roboto" not in config_text:
             theme["font"] = False  # they would come from Google
+        if search := config.plugins.get("material/search"):
+            # Our own search stands in for it, and it would compile templates to find these.
+            search.config.update(lang=["en"], separator=r"\s+", pipeline=[])
     theme.dirs.append(str(BUILDER / "formats/web/static"))
     config.extra_css[:0], config.extra_javascript[:0] = styles, scripts
+
+
+def needed_extensions(config: MkDocsConfig, extensions: list[str], text: str) -> list[str]:
+    """Leaves out the extensions that would not change this Markdown under our own settings."""
+    return [
+        name
+        for name in extensions
+        if name not in NEEDED_FOR
+        or config.mdx_configs[name] != EXTENSIONS[name]
+        or NEEDED_FOR[name].search(text)
+    ]
 
 
 def add_labels(config: MkDocsConfig, locale: Locale) -> None:

@@ -21,7 +21,12 @@ from lectorium.core.document import Place
 from lectorium.core.problems import CourseError
 from lectorium.formats.web.search import sections_html
 from lectorium.hosts.mkdocs import notebook_frame, patches
-from lectorium.hosts.mkdocs.defaults import add_labels, apply_defaults, is_self_contained
+from lectorium.hosts.mkdocs.defaults import (
+    add_labels,
+    apply_defaults,
+    is_self_contained,
+    needed_extensions,
+)
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
 from lectorium.hosts.mkdocs.sources import links_in, misnamed, still_pages, unlisted
@@ -48,6 +53,7 @@ class MkDocsHost:
             raise CourseError(refusals)
         apply_defaults(config, settings.text)
         self.is_self_contained = is_self_contained(config, settings.text)
+        self.extensions = config.markdown_extensions
         self.search = patches.take_over_indexing(config)
 
         self.site_dir = config.site_dir
@@ -101,6 +107,8 @@ class MkDocsHost:
         page.meta = ours.front_matter | dict(page.meta)
         if ours.finished:
             patches.skip_conversion(page)
+        elif self.is_self_contained:
+            self.config.markdown_extensions = self._extensions_for(page.markdown or "")
         # A blog's post has read its source by itself.
         return self.skeleton(page) if hasattr(page, "excerpt") else None
 
@@ -206,6 +214,9 @@ class MkDocsHost:
         logging.getLogger("mkdocs").removeHandler(self.warnings)
         self.build.close()
 
+    def _extensions_for(self, text: str) -> list[str]:
+        return needed_extensions(self.config, self.extensions, text)
+
     def _fill(self, page: Page) -> None:
         web = self.site.finish(self.ours[page.file.src_uri]).web
         page.content = web.html
@@ -215,7 +226,7 @@ class MkDocsHost:
     # What the pipeline calls
 
     def convert(self, text: str) -> str:
-        extensions, options = self.config.markdown_extensions, self.config.mdx_configs
+        extensions, options = self._extensions_for(text), self.config.mdx_configs
         return markdown.markdown(text, extensions=extensions, extension_configs=options)
 
     def notebook_layout(self, code_cells: list[bool]) -> list[str]:
