@@ -97,7 +97,7 @@ def test_a_glossary_term_finds_the_section_that_explains_it_and_then_its_entry(b
     )
     assert len(entries) > 100
     expected = {
-        name.strip(): (urlsplit(taught), urlsplit(entry))
+        name.strip(): (urlsplit(unquote(taught)), urlsplit(unquote(entry)))
         for heading, entry, taught in entries
         for name in re.split("[(),]", heading)
         if name.strip()
@@ -114,12 +114,12 @@ def test_a_glossary_term_finds_the_section_that_explains_it_and_then_its_entry(b
     )
     wrong = {}
     for (name, (taught, entry)), addresses in zip(expected.items(), found, strict=True):
-        first, *others = map(urlsplit, addresses)
+        first, *others = map(urlsplit, map(unquote, addresses))
         is_first = first.path == taught.path and taught.fragment in ("", first.fragment)
         is_second = (others[0].path, others[0].fragment) == (entry.path, entry.fragment)
         in_manual = ["/manual/" in address.path for address in others]
         if not (is_first and is_second and in_manual == sorted(in_manual)):
-            wrong[name] = list(map(unquote, addresses[:3]))
+            wrong[name] = addresses[:3]
     assert not wrong
 
 
