@@ -27,6 +27,7 @@ SEED = re.compile(r"\bSEED = 1\b")
 def with_pages(folder, names):
     """A course of some of the pages, without their links to the others."""
     course = Course(folder)
+    course.options(public="[snippets]")
     shutil.copytree(ROOT / "snippets", folder / "snippets", dirs_exist_ok=True)
     for name in names:
         text = re.sub(r"\]\([\w./-]+\.(?:md|py|ipynb|pdf)[^)]*\)", "]()", PAGES[name].source)
@@ -35,7 +36,9 @@ def with_pages(folder, names):
 
 
 def test_every_claim_survives_other_seeds(tmp_path):
-    simulations = [name for name, page in PAGES.items() if SEED.search(page.source)]
+    simulations = [
+        name for name, page in PAGES.items() if any(SEED.search(cell.code) for cell in page.cells)
+    ]
     assert len(simulations) > 15
     result = with_pages(tmp_path, simulations).run("lectorium", "check", "--seeds", "3")
     assert result.returncode == 0, result.stdout
