@@ -26,9 +26,9 @@ def written(metric: str, value: float) -> str:
 
 
 def score_table(rows: dict[str, dict[str, float]]) -> Styler:
-    """One row for each named set of scores, with units in the headings."""
-    table = pd.DataFrame(rows).T.rename(columns=lambda metric: HEADINGS[metric][0])
-    return table.style.format(dict(HEADINGS.values()))
+    """One row for each named set of scores. The caption must give the units."""
+    table = pd.DataFrame(rows).T
+    return table.style.format({metric: HEADINGS[metric][1] for metric in table})
 
 
 def draw_residuals(phones: pd.DataFrame) -> Figure:
