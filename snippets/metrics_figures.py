@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from pandas.io.formats.style import Styler
 
 from snippets.arrays import Array
 from snippets.metrics import mae, mape, residuals, rmse, smape
@@ -23,12 +22,6 @@ HEADINGS = {
 def written(metric: str, value: float) -> str:
     """A score with the digits that it deserves."""
     return HEADINGS[metric][1].format(value).replace("-", "−")
-
-
-def score_table(rows: dict[str, dict[str, float]]) -> Styler:
-    """One row for each named set of scores. The caption must give the units."""
-    table = pd.DataFrame(rows).T
-    return table.style.format({metric: HEADINGS[metric][1] for metric in table})
 
 
 def draw_residuals(phones: pd.DataFrame) -> Figure:
