@@ -8,7 +8,17 @@ from turbohtml import Element, Text
 from lectorium.core.document import Document
 from lectorium.core.locale import PLAIN
 from lectorium.core.nodes import elements, line_of_node, of_kind
-from lectorium.core.page import TOKEN, Cell, Claim, Formula, Literal, Page, Value, token_of
+from lectorium.core.page import (
+    TOKEN,
+    Cell,
+    Citation,
+    Claim,
+    Formula,
+    Literal,
+    Page,
+    Value,
+    token_of,
+)
 
 SENTENCE_END = re.compile(r"(?<=[.!?]) (?![a-zа-яіїєґ\d])")
 BLOCKS = f"figcaption, {of_kind('paragraph', 'section', 'title', 'answer', 'download')}"
@@ -64,6 +74,8 @@ class Wording:
                     return token[0] if constant is None else constant
                 case Formula(tex=tex):
                     return as_formula(self._expanded(tex))
+                case Citation(works=works):
+                    return f"[{'; '.join(f'@{work.key}' for work in works)}]"
                 case Literal(text=literal):
                     return literal
             return ""

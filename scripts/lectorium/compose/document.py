@@ -9,6 +9,7 @@ from turbohtml import Element, Text
 from lectorium.compose.audit import audit
 from lectorium.compose.blocks import mark_figures, mark_tables, mark_tabs, mark_titles
 from lectorium.compose.cells import Cells, draw_diagrams
+from lectorium.compose.citations import Citations
 from lectorium.compose.exercises import decode_questions
 from lectorium.compose.glossary import Glossary, link_terms
 from lectorium.compose.inline import Inlines
@@ -55,7 +56,8 @@ def compose(
     mark_figures(root)
     mark_tabs(root)
     numbering = Numbering(root, results, context.prefix)
-    inlines = Inlines(results, numbering)
+    citations = Citations(page)
+    inlines = Inlines(results, numbering, citations.html)
     cells = Cells(inlines, place, context.highlight)
     mark_tables(root, inlines.piece_of)
     problems += decode_questions(root, page, inlines.piece_of)
@@ -66,6 +68,8 @@ def compose(
     for start in root.select(f"p:has(> {of_kind('notebook-cell')}:only-child)"):
         start.unwrap()
     cells.fill(root)
+    headings = _filled(skeleton.headings, inlines)
+    citations.add_list(root, headings)
     mark_optional_sections(root)
     if context.has_reading_time:
         add_reading_time(root)
@@ -81,7 +85,7 @@ def compose(
         front_matter=page.front_matter,
         html=root.inner_html,
         title=title and inlines.html(title),
-        headings=_filled(skeleton.headings, inlines),
+        headings=headings,
         states=cells.states,
         downloads=cells.downloads,
         cells=cells.code(),
@@ -93,7 +97,13 @@ def compose(
         links=links,
         has_solutions=root.select_one(of_kind("solution", "question")) is not None,
     )
-    problems += [*numbering.problems, *inlines.problems, *cells.problems, *link_problems]
+    problems += [
+        *numbering.problems,
+        *citations.problems,
+        *inlines.problems,
+        *cells.problems,
+        *link_problems,
+    ]
     lints = [*page.lints, *cells.lints, *images_without_text(root, page)]
     return document, [_with_context(page, one) for one in problems], lints
 

@@ -37,7 +37,7 @@ def read_terms(page: Page, html: str) -> tuple[dict[str, list[str]], list[Proble
     terms, problems = {}, []
     for heading, paragraph in zip(root.select("h3:has(+ p)"), root.select("h3 + p"), strict=True):
         if RESERVED.search(heading.text + paragraph.text):
-            cause = "a term and its meaning cannot hold a value or a formula"
+            cause = "a term and its meaning cannot hold a value, a formula or a citation"
             advice = "A tooltip is plain text. Move it to a second paragraph."
             problems.append(Problem(page.path, line_of_node(heading), cause, advice))
             continue

@@ -14,11 +14,22 @@ from lectorium.compose.maths import (
     formula_html,
     is_one_term,
     source_tex,
+    with_numbered_lines,
 )
 from lectorium.compose.numbering import Numbering
 from lectorium.core.nodes import line_of_node, mark, of_kind, parse, replace, value_facts
 from lectorium.core.numbers import Scalar, words
-from lectorium.core.page import TOKEN, Formula, Literal, NotebookCell, Value, index_of, token_of
+from lectorium.core.page import (
+    ROW_TAG,
+    TOKEN,
+    Citation,
+    Formula,
+    Literal,
+    NotebookCell,
+    Value,
+    index_of,
+    token_of,
+)
 from lectorium.core.problems import Problem, line_of
 from lectorium.core.results import Results
 
@@ -28,9 +39,10 @@ POWER = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]")
 
 
 class Inlines:
-    def __init__(self, results: Results, numbering: Numbering) -> None:
+    def __init__(self, results: Results, numbering: Numbering, citations: dict[str, str]) -> None:
         self.results, self.page = results, results.page
         self.numbers, self.by_anchor = numbering.by_token, numbering.by_anchor
+        self.rows, self.citations = numbering.rows, citations
         self.problems: list[Problem] = []
         self._state: int | None = None
 
@@ -81,7 +93,7 @@ class Inlines:
                 return self.results.value_of(token, self._state)
             case Literal(text=text):
                 return words(text)
-            case Formula():
+            case Formula() | Citation():
                 return words(parse(self._node(token)).text)
         return words("")
 
@@ -94,6 +106,8 @@ class Inlines:
                 return f'<span class="lx-value"{facts}{value_facts(self.value_of(token))}></span>'
             case Formula():
                 return self._formula(token, part)
+            case Citation():
+                return self.html(self.citations.get(token, UNKNOWN))
             case Literal(text=text):
                 return _offender(text) if part.is_offender else escape(text)
             case NotebookCell(is_code=is_code):
@@ -108,10 +122,11 @@ class Inlines:
             number = self.by_anchor.get(reference[1])
             return f"\\text{{({number.number if number else UNKNOWN})}}"
 
+        tex, rows = EQREF.sub(equation_number, formula.tex), self.rows.get(token, [])
+        for row in rows:
+            tex = tex.replace(ROW_TAG, f"\\tag{{{row.number}}}", 1)
         try:
-            html = formula_html(
-                EQREF.sub(equation_number, formula.tex), formula.display, self.value_of
-            )
+            html = formula_html(tex, formula.display, self.value_of)
         except FormulaError as error:
             tex, cause = (
                 source_tex(formula.tex, self.value_of),
@@ -123,6 +138,8 @@ class Inlines:
             return _offender(tex)
         facts = f'lx-part="{index_of(token)}" lx-line="{formula.line}"'
         html = f"<math {facts}{html.removeprefix('<math')}"
+        if rows:
+            html = with_numbered_lines(html, [(row.anchor, row.number) for row in rows])
         if number := self.numbers.get(token):
             return equation_html(html, number.anchor, number.number)
         return equation_html(html) if formula.display else html

@@ -9,6 +9,7 @@ from html import escape
 from math_core import LatexError, LatexToMathML
 from turbohtml import Element, Text
 
+from lectorium.compose.latex import portable
 from lectorium.core.locale import PLAIN
 from lectorium.core.nodes import elements, filled_tex, mark, parse
 from lectorium.core.numbers import Scalar, is_number, scalar_text
@@ -26,6 +27,7 @@ def formula_html(tex: str, display: bool, value_of: ValueOf | None = None) -> st
     """A formula node. `value_of` gives the value of each token in the LaTeX."""
     if value_of:
         tex = TOKEN.sub(lambda token: _as_latex(value_of(token[0])) or token[0], tex)
+    tex = portable(tex)
     if not (value_of and TOKEN.search(tex)):
         facts = f'lx-kind="formula" data-tex="{escape(tex)}"'
         return f"<math {facts}{_convert(tex, display).removeprefix('<math')}"
@@ -43,6 +45,16 @@ def equation_html(formula: str, anchor: str = "", number: str = "") -> str:
         number
     )
     return f'<span class="lx-equation" lx-kind="equation"{facts}>{formula}</span>'
+
+
+def with_numbered_lines(formula: str, lines: list[tuple[str, str]]) -> str:
+    """Gives the cell of each line's \\tag its anchor and number."""
+    root = parse(formula)
+    cells = root.select("math > mtable > mtr > mtd:last-child:has(> *)")
+    for cell, (anchor, number) in zip(cells, lines, strict=True):
+        mark(cell, "equation-line", number=number).add_class("lx-equation-number")
+        cell.attrs.update({"id": anchor} if anchor else {})
+    return root.inner_html
 
 
 def source_tex(tex: str, value_of: ValueOf) -> str:

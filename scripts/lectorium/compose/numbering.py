@@ -72,6 +72,7 @@ class Numbering:
     def __init__(self, root: Element, results: Results, prefix: str) -> None:
         self.results, self.page, self.prefix = results, results.page, prefix
         self.by_token: dict[str, Numbered] = {}  # of cells and formulas
+        self.rows: dict[str, list[Numbered]] = {}  # of formulas with several numbered lines
         self.by_anchor: dict[str, Numbered] = {}
         self.problems: list[Problem] = []
         self._counts: Counter[tuple[str, bool]] = Counter()
@@ -101,11 +102,15 @@ class Numbering:
 
     def _number_formulas(self, text: Text) -> None:
         for token in TOKEN.findall(text.data):
-            if isinstance(part := self.page.part(token), Formula) and (part.label or part.tag):
-                number = Numbered(
-                    "equation", part.tag or self._next("equation", text)[1], part.label
-                )
-                self.by_token[token] = self._claim(number, part.line)
+            if not isinstance(part := self.page.part(token), Formula):
+                continue
+            for anchor, tag in filter(any, part.rows or [(part.label, part.tag)]):
+                number = Numbered("equation", tag or self._next("equation", text)[1], anchor)
+                self._claim(number, part.line)
+                if part.rows:
+                    self.rows.setdefault(token, []).append(number)
+                else:
+                    self.by_token[token] = number
 
     def _number(self, node: Element) -> None:
         kind, line = node.attr("lx-kind") or "", line_of_node(node)

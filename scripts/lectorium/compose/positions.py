@@ -10,7 +10,7 @@ from turbohtml import Element
 
 from lectorium.compose.numbering import STATEMENTS
 from lectorium.core.nodes import Kind, mark
-from lectorium.core.page import TOKEN, Cell, Formula, Page, Value
+from lectorium.core.page import TOKEN, Cell, Citation, Formula, Page, Value
 
 KINDS: dict[Kind, str] = {
     "section": "h1, h2, h3, h4, h5, h6",
@@ -86,6 +86,8 @@ def _source_of(page: Page, token: str) -> str:
     match page.part(token):
         case Value(expression=source) | Cell(code=source):
             return source
+        case Citation(works=works):
+            return " ".join(f"@{work.key}" for work in works)
         case Formula(tex=tex):
             return TOKEN.sub(lambda inner: _source_of(page, inner[0]), tex)
     return ""

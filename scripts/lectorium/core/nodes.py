@@ -23,6 +23,9 @@ Kind = Literal[
     "label",  # the builder's own words. lx-message and lx-fields: what Locale.gettext takes
     "formula",  # a <math>, with its LaTeX in data-tex
     "equation",  # a formula on a line of its own, with lx-number if it has one
+    "equation-line",  # the last <mtd> of a numbered line, where an equation has several. lx-number
+    "citation",
+    "references",  # the list of the cited works, each a <p> with an id
     "link",  # within the site, lx-target is the file's path and lx-anchor the place in it
     "reference",  # a link to a numbered node
     "term",  # a link to the glossary

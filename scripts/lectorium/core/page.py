@@ -19,7 +19,9 @@ CELL_START, CELL_END = "\U000ffffc", "\U000ffffd"  # around a cell's token and i
 TOKEN = re.compile("[\U000f0000-\U000ffffb]")
 RESERVED = re.compile("[\U000f0000-\U000ffffd]")
 PERCENT = re.compile(rb"(?:^|^\xef\xbb\xbf|\r)# ?%%+(?:\s|$)", re.MULTILINE)
-FORMULA_BODY = r"(?:\\.|\{\{ [^{}]*? \}\}|[^\\$`])++"
+ROW_TAG = r"\tag{}"
+TEXT_WITH_MATHS = r"\\(?:text\w*|[mh]box) ?\{(?:[^{}$`]|\{[^{}$]*\}|\$[^$`]+\$)*+\}"
+FORMULA_BODY = rf"(?:{TEXT_WITH_MATHS}|\\.|\{{\{{ [^{{}}]*? \}}\}}|[^\\$`])++"
 DISPLAY_FORMULA = re.compile(rf"\$\$({FORMULA_BODY})\$\$", re.DOTALL)
 # As in pandoc, so that "$5 and $10" is text: no space inside, and no amount after the end.
 INLINE_FORMULA = re.compile(rf"\$(?!\s)({FORMULA_BODY})(?<![\s(])\$(?!\d|\{{\{{ )", re.DOTALL)
@@ -97,6 +99,22 @@ class Formula:
     in_solution: bool = False
     label: str = ""
     tag: str = ""
+    # If several lines are numbered: the label and tag of each. The LaTeX has ROW_TAG for them.
+    rows: list[tuple[str, str]] = field(default_factory=list)
+
+
+class Cited(NamedTuple):
+    key: str
+    prefix: str  # like the suffix, with tokens for its values and formulas
+    suffix: str
+    has_author: bool
+
+
+@dataclass
+class Citation:
+    line: int
+    works: list[Cited]
+    is_in_text: bool = False  # its author is a part of the sentence
 
 
 @dataclass
@@ -126,7 +144,7 @@ class TypedNumber(NamedTuple):
     cells: range  # indexes into the page's cells
 
 
-Part = Cell | Value | Claim | Formula | Literal | NotebookCell
+Part = Cell | Value | Claim | Formula | Citation | Literal | NotebookCell
 
 
 @dataclass
@@ -137,6 +155,10 @@ class Page:
     skeleton: str = ""
     parts: list[Part] = field(default_factory=list)  # in the order they run
     snippets: dict[str, str] = field(default_factory=dict)  # path: digest of what was read
+    # Only on a page that may cite:
+    bibliography: dict[str, str] = field(default_factory=dict)  # the text of each file, by path
+    citation_style: str = ""  # its name, or the text of a CSL file
+    language: str = "en"
     edge_tabs: set[Origin] = field(default_factory=set)  # lines that began or ended with one
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)

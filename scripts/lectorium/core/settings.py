@@ -1,8 +1,8 @@
 """The course's settings, free of where they were read from."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -26,6 +26,9 @@ class Settings:
     paper: str = "a4"
     numbering: str = "page"  # or "topic"
     glossary: str = ""  # its path from the docs folder
+    bibliography: tuple[str, ...] = ()  # BibTeX files, by their paths from the root
+    citation_style: str = "chicago-author-date"  # or the path of a CSL file
+    macros: Mapping[str, str] = field(default_factory=dict)  # the LaTeX that each name stands for
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"
     timeout: float = limits.TIMEOUT

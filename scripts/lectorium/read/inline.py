@@ -17,9 +17,12 @@ from lectorium.core.page import (
     Value,
 )
 from lectorium.core.problems import Problem
+from lectorium.core.settings import Settings
+from lectorium.read.citations import CitationReader
 from lectorium.read.claims import KEYWORD
 from lectorium.read.expressions import advice_for, read_expression
 from lectorium.read.formulas import read_formula
+from lectorium.read.macros import DEFINITION, MacroError, Macros
 from lectorium.read.typed_numbers import BLANK, TypedNumbers, intervals_of
 
 START = re.compile(
@@ -27,6 +30,8 @@ START = re.compile(
     r"|(?P<braces>\{\{)|(?P<lost_claim>\{%? *(?:assert|observe)\b)"
     r"|(?P<lost_value>(?<!\\)\{ ?[^\W\d][^{}\n]{0,100}:[+z]*(?:,|,?\.\d+[efg%]) ?\})"
     r"|(?P<latex>\\\((?=[^\n]{0,200}\\\))(?=[^\n)]*[\\^_=][^)])|\\\[(?=\n|[^\n\]]*\\[a-z]))"
+    rf"|(?P<definition>{DEFINITION}(?=\*? *\{{? *\\))|(?P<at>\\@)"
+    r"|(?P<citation>\[(?=[^\[\]]{0,1000}@)|-?@)"
     r"|(?P<environment>\\begin\{)"
     r"|(?P<myst>\{(?:eval|glue(?::\w+)?)\}(?=`))"
 )
@@ -57,10 +62,14 @@ class Replacement(NamedTuple):
 
 
 class InlineReader:
-    def __init__(self, page: Page, numbers: TypedNumbers, typed_numbers: str) -> None:
+    def __init__(
+        self, page: Page, numbers: TypedNumbers, typed_numbers: str, settings: Settings
+    ) -> None:
         self.page = page
         self.numbers = numbers
         self.mode = typed_numbers
+        self.macros = Macros(settings.macros)
+        self.citations = CitationReader(page, settings)
         self.neighbours = range(0)  # the cells next to the prose that is being read
         self.paragraph = ""  # the latest prose, which a false claim's message quotes
 
@@ -74,15 +83,19 @@ class InlineReader:
         without_claims = CLAIM.sub("", text)
         self.paragraph = " ".join(without_claims.split())[:1000] or self.paragraph
 
-        replacements: list[Replacement] = []
-        position = 0
-        while found := START.search(text, position):
-            replacement = self._read_one(found)
-            if replacement.text != "$":  # a lone $ stays visible, so that $1999 is no year
-                replacements.append(replacement)
-            position = replacement.end
+        replacements = self._replacements(0, len(text))
         replacements += self._typed_numbers(0, len(text), replacements, in_formula=False)
         return _apply(text, 0, len(text), sorted(replacements))
+
+    def _replacements(self, position: int, end: int) -> list[Replacement]:
+        replacements = []
+        while found := START.search(self.text, position, end):
+            replacement = self._read_one(found)
+            # These stay visible, so that $1999 is no year and a link's brackets still pair up.
+            if replacement.text not in ("$", "[", "@", "-@"):
+                replacements.append(replacement)
+            position = replacement.end
+        return replacements
 
     def _line(self, position: int) -> int:
         return self.line_numbers[bisect_right(self.line_ends, position)]
@@ -103,6 +116,16 @@ class InlineReader:
                 return self._formula(found)
             case "braces":
                 return self._expression(start, len(self.text), in_formula=False)
+            case "definition":
+                try:
+                    return Replacement(start, self.macros.define(self.text, start), "")
+                except MacroError as error:
+                    self.page.report(line, *error.args)
+            case "at" if self.citations.settings.bibliography:
+                return Replacement(*found.span(), "&#64;")
+            case "citation":
+                if cited := self.citations.read(self.text, start, line, self._words):
+                    return Replacement(start, cited[1], self.page.add(cited[0]))
             case "lost_claim":
                 self.page.report(line, "a claim needs two braces", "Write {{ assert condition }}.")
             case "lost_value":
@@ -114,6 +137,10 @@ class InlineReader:
             case "myst":
                 self.page.report(line, "this is MyST's syntax for a value", VALUE_ADVICE)
         return Replacement(*found.span(), found[0])
+
+    def _words(self, start: int, end: int) -> str:
+        """A part of a citation. Its numbers are the cited work's, so they may be typed."""
+        return self._unquoted(_apply(self.text, start, end, self._replacements(start, end)))
 
     def _code_span(self, ticks: re.Match[str]) -> Replacement:
         closing = re.compile(rf"(?<!`){ticks[0]}(?!`)").search(self.text, ticks.end())
@@ -192,7 +219,9 @@ class InlineReader:
             position = replacements[-1].end
         offenders = self._typed_numbers(first, last, replacements, in_formula=True)
         tex = self._unquoted(_apply(self.text, first, last, sorted(replacements + offenders)))
-        formula = read_formula(self.page, line, tex, display)
+        formula = read_formula(self.page, line, tex, display, self.macros)
+        if formula is None:
+            return Replacement(*found.span(), "")
         formula.in_solution = self.in_solution
         return Replacement(*found.span(), self.page.add(formula))
 

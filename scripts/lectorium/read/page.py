@@ -61,7 +61,7 @@ def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings
     numbers = TypedNumbers([*given, *settings.given])
     mode = metadata(page.front_matter).get("typed_numbers", settings.typed_numbers) or "off"
     has_cells = any(isinstance(block, CellBlock) for block in blocks)
-    inline = InlineReader(page, numbers, mode if has_cells else "off")
+    inline = InlineReader(page, numbers, mode if has_cells else "off", settings)
 
     lines: list[str] = []
     for block, neighbours in zip(blocks, _neighbours(blocks), strict=True):

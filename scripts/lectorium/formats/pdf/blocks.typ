@@ -12,6 +12,7 @@
 }
 #let quotation(body) = quote(block: true, body)
 #let term(body) = block(sticky: true, below: 0.6em, strong(body))
+#let cited-work(body) = block(above: 0.8em, par(hanging-indent: 1.2em, justify: false, body))
 #let definition(body) = block(above: 0.6em, inset: (left: 1.2em), width: 100%, body)
 
 #let subheading(depth, body) = {

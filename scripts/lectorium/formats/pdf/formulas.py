@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 
 from turbohtml import Element
 
-from lectorium.core.nodes import elements
+from lectorium.core.nodes import elements, of_kind
 from lectorium.formats.pdf.converter import Converter, style_of
-from lectorium.formats.pdf.markup import Value, call, content, verbatim
+from lectorium.formats.pdf.markup import Expression, Value, call, content, verbatim
 
 THIN, MEDIUM, THICK = 3 / 18, 4 / 18, 5 / 18
 LONG_PART = 24  # characters
@@ -64,6 +64,9 @@ def formula(page: Converter, element: Element) -> str:
 def equation(page: Converter, element: Element) -> str:
     """A formula on a line of its own, with its number if it has one."""
     body, number = page.inside(element), element.attr("lx-number")
+    if lines := element.select(of_kind("equation-line")):
+        markup = call("m-numbered-lines", Expression(f"slack => {content(body)}"))
+        return "".join(map(page.anchor, lines)) + [page.exhibit(x, markup) for x in lines][-1]
     shown = content(verbatim(f"({number})")) if number else None
     return page.exhibit(element, call("m-display", content(body), shown))
 
@@ -267,7 +270,8 @@ def _table(element: Element) -> str:
     rows = [elements(row) for row in elements(element)]
     styles = [[style_of(cell) for cell in row] for row in rows]
     display = element.attr("displaystyle") == "true"
-    cells: list[Value] = [_table_row(row, display) for row in rows]
+    size = "display" if display else "script" if element.attr("scriptlevel") == "1" else "inline"
+    cells: list[Value] = [_table_row(row, size) for row in rows]
     across = {y for y, row in enumerate(styles) for style in row if "border-top" in style}
     down = {
         x + shift
@@ -281,13 +285,15 @@ def _table(element: Element) -> str:
     return call("m-table", cells, display, [*sorted(across)], [*sorted(down)])
 
 
-def _table_row(cells: Sequence[Element], display: bool) -> list[Value]:
+def _table_row(cells: Sequence[Element], size: str) -> list[Value]:
     row: list[Value] = []
+    is_numbered = any(cell.closest(f"math:has({of_kind('equation-line')})") for cell in cells[:1])
     for position, cell in enumerate(cells):
         style = style_of(cell)
         left = _ems(style.get("padding-left", "0.4em")) if position else 0
         right = _ems(style.get("padding-right", "0.4em")) if position < len(cells) - 1 else 0
-        body = call("math.display" if display else "math.inline", content(_row(cell)))
+        body = call(f"math.{size}", content(_row(cell)))
+        body = "#h(slack)" * (style.get("width") == "50%" and is_numbered) + body
         row.append([content(_gap(left) + body + _gap(right)), style.get("text-align", "center")])
     return row
 

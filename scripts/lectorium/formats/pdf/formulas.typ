@@ -27,6 +27,11 @@
   )
 }))
 
+// The room that the formula leaves goes to its two outer columns, of which one has the numbers.
+#let m-numbered-lines(body) = layout(size => {
+  m-display(body(calc.max(0pt, size.width - measure(body(0pt)).width) / 2), none)
+})
+
 #let m-letter(letter) = symbol(letter)
 #let m-sign(sign) = math.class("normal", symbol(sign))
 #let m-word(word) = math.class("normal", math.upright(word))

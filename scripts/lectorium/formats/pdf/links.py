@@ -37,6 +37,11 @@ def term(page: Converter, element: Element) -> str:
     return call("indexed", element.attr("lx-anchor")) + page.inside(element)
 
 
+def references(page: Converter, element: Element) -> str:
+    entries = (page.anchor(entry) + page.inside(entry) for entry in elements(element))
+    return "".join(call("cited-work", content(entry)) for entry in entries)
+
+
 def download(page: Converter, element: Element) -> str:
     """A file that a cell published: its link, then its caption."""
     file = elements(element)[0]

@@ -63,6 +63,7 @@ RULES: dict[str, Rule] = {
     "[equation]": formulas.equation,
     ".highlighttable": listings.numbered_listing,
     "pre": listings.listing,
+    "[references]": links.references,
     "[term]": links.term,
     "[code]": Converter.inside,
     "table": tables.table,

@@ -22,6 +22,25 @@ class Seconds(option.OptionallyRequired[float]):
         return value
 
 
+class Paths(option.ListOfItems[str]):
+    """One path, or a list of them."""
+
+    def run_validation(self, value: object) -> list[str]:
+        return super().run_validation([value] if isinstance(value, str) else value)
+
+
+class MacroBody(option.OptionallyRequired[str]):
+    """LaTeX, or MathJax's [LaTeX, number of arguments]. The body itself tells that number."""
+
+    def run_validation(self, value: object) -> str:
+        body = value[0] if isinstance(value, list) and len(value) == 2 else value
+        if not isinstance(body, str):
+            raise ValidationError(f"Expected LaTeX in single quotes, not {value!r}.")
+        if not body.replace("\n", "").isprintable():
+            raise ValidationError(f"Put single quotes around {body!r}: YAML read a \\ in it.")
+        return body
+
+
 class PluginOptions(Config):
     given = option.ListOfItems(option.Type((str, int, float)), default=[])
     typed_numbers = option.Choice(TYPED_NUMBERS, default="error")
@@ -30,6 +49,9 @@ class PluginOptions(Config):
     paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
     numbering = option.Choice(("page", "topic"), default="page")
     glossary = option.Optional(option.Type(str))
+    bibliography = Paths(option.Type(str), default=[])
+    citation_style = option.Type(str, default=Settings.citation_style)
+    macros = option.DictOfItems(MacroBody(), default={})
 
     def validate(self) -> tuple[ConfigErrors, ConfigWarnings]:
         """MkDocs only warns of an unknown option, although the one that was meant is then unset."""
@@ -59,6 +81,9 @@ def settings_of(config: MkDocsConfig) -> Settings:
         paper=options["paper"].lower(),
         numbering=options["numbering"],
         glossary=options["glossary"] or "",
+        bibliography=tuple(options["bibliography"]),
+        citation_style=options["citation_style"],
+        macros=options["macros"],
         given=tuple(map(str, options["given"])),
         typed_numbers=options["typed_numbers"] or "off",
         timeout=options["timeout"],
