@@ -5,6 +5,7 @@ import gc
 import io
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -66,14 +67,20 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
+    # To ask for the terminal's width would add a twentieth to a build with nothing to do.
+    formatter = partial(argparse.HelpFormatter, width=79)
     parser = argparse.ArgumentParser(
-        prog="lectorium", description="Builds a course whose results all come from its code."
+        prog="lectorium",
+        description="Builds a course whose results all come from its code.",
+        formatter_class=formatter,
     )
     parser.add_argument("-v", "--verbose", action="store_true", help="say why each page runs")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=purpose, description=purpose)
+        added = commands.add_parser(
+            name, help=purpose, description=purpose, formatter_class=formatter
+        )
         added.add_argument(
             "-v",
             "--verbose",

@@ -14,6 +14,7 @@ A host opens a `Build`, and then for its `Site`:
 from typing import Protocol
 
 from lectorium.core.settings import Settings
+from lectorium.formats.web.page import NotebookLayout
 
 
 class Host(Protocol):
@@ -26,8 +27,8 @@ class Host(Protocol):
     def convert(self, text: str) -> str:
         """Markdown to HTML, for the glossary's terms, which every page needs first."""
 
-    def notebook_layout(self, code_cells: list[bool]) -> list[str]:
-        """The HTML before each cell of a notebook, true for code, and after the last."""
+    def notebook_layout(self) -> NotebookLayout:
+        """The HTML that the theme wants around a notebook and its cells."""
 
     def use_idle_time(self) -> None:
         """Called while pages are running, for work that needs no results."""

@@ -93,6 +93,8 @@ class Site:
             self._highlighted(parsed)
         if len(running) > 1:
             self.host.use_idle_time()
+        if any(parsed.is_notebook for parsed in running):
+            self._notebook_layout()
         for page in self.pages.values():
             self.finish(page)
 
@@ -109,12 +111,6 @@ class Site:
                 raise Superseded
         run = page.run.result()
 
-        def frame(shape: list[bool]) -> list[str]:
-            key = key_of(build.environment, shape)
-            return list(
-                self._remembered(page, "frame", key, lambda: self.host.notebook_layout(shape))
-            )
-
         parsed, results = page.parsed, Results(page.parsed, run)
         context = self._context(page)._replace(highlight=self._highlighted(parsed).__getitem__)
         document, problems, lints = compose(results, page.skeleton, page.place, context)
@@ -123,7 +119,7 @@ class Site:
         snippets = {f"file:{path}": state for path, state in parsed.snippets.items()}
         page.finished = Finished(
             document,
-            web_page(document, self.locale, frame),
+            web_page(document, self.locale, self._notebook_layout),
             run["trace"]["dependencies"] | snippets,
             parsed.warnings + results.warnings(),
             lints,
@@ -257,24 +253,25 @@ class Site:
             return read_terms(parsed, self.host.convert(parsed.skeleton))
 
         key = key_of(self.build.environment, self.settings.text, digest(page.content))
-        terms, problems = self._remembered(page, "terms", key, read)
+        terms, problems = self._remembered(page.path, "terms", key, read)
         self.glossary = Glossary(unquote(page.place.url), terms)
         self.build.problems += [Problem(**problem) for problem in problems]
+
+    def _notebook_layout(self) -> Any:
+        return self._remembered(COURSE, "frame", self.build.environment, self.host.notebook_layout)
 
     def _highlighted(self, page: Page) -> dict[str, str]:
         """The HTML of each cell's code. Cached, because Pygments is slow to start."""
         code = [cell.code for cell in page.cells]
         key = key_of(self.build.environment, code)
-        html = code and self._remembered(page, "code", key, lambda: [*map(code_html, code)])
+        html = code and self._remembered(page.path, "code", key, lambda: [*map(code_html, code)])
         return dict(zip(code, html, strict=True))
 
-    def _remembered(
-        self, page: SitePage | Page, kind: str, key: str, make: Callable[[], object]
-    ) -> Any:
+    def _remembered(self, owner: str, kind: str, key: str, make: Callable[[], object]) -> Any:
         def encoded() -> bytes:
             return json.dumps(make(), default=vars).encode()
 
-        return json.loads(self.build.store.remember(page.path, kind, key, encoded))
+        return json.loads(self.build.store.remember(owner, kind, key, encoded))
 
     def _add(self, owner: str, path: str, content: bytes) -> None:
         if not self.build.staging.add(path, content):

@@ -17,8 +17,9 @@ from lectorium.formats.web.progress import add_score
 from lectorium.formats.web.screen import fit_to_screen
 from lectorium.formats.web.search import Section, sections_of
 
-# Given which cells of a notebook are code, returns the HTML before each cell and after the last.
-NotebookFrame = Callable[[list[bool]], list[str]]
+# The HTML before and after a whole "notebook", a "text" cell and a "code" cell.
+NotebookLayout = dict[str, list[str]]
+NotebookFrame = Callable[[], NotebookLayout]  # called only for a notebook
 
 
 class WebPage(NamedTuple):
@@ -82,12 +83,12 @@ def _framed(root: Element, frame: NotebookFrame) -> str:
     starts = root.select(of_kind("notebook-cell"))
     if not starts or any(start.parent != root for start in starts):  # inside an unclosed tag
         return _html(root.remove(of_kind("notebook-cell")))
-    around = frame([has(start, "code") for start in starts])
-    html = around.pop()
+    layout, html = frame(), ""
     for start in reversed(starts):
-        html = around.pop() + _html(Element("div", None, list(start.next_siblings))) + html
+        content = _html(Element("div", None, list(start.next_siblings)))
+        html = content.join(layout["code" if has(start, "code") else "text"]) + html
         start.extract()
-    return _html(root) + html
+    return _html(root) + html.join(layout["notebook"])
 
 
 def _named(headings: list[Heading], locale: Locale) -> list[Heading]:

@@ -19,6 +19,7 @@ from lectorium.cache.store import key_of
 from lectorium.compose.document import Skeleton
 from lectorium.core.document import Place
 from lectorium.core.problems import CourseError
+from lectorium.formats.web.page import NotebookLayout
 from lectorium.formats.web.search import sections_html
 from lectorium.hosts.mkdocs import notebook_frame, patches
 from lectorium.hosts.mkdocs.defaults import (
@@ -229,8 +230,8 @@ class MkDocsHost:
         extensions, options = self._extensions_for(text), self.config.mdx_configs
         return markdown.markdown(text, extensions=extensions, extension_configs=options)
 
-    def notebook_layout(self, code_cells: list[bool]) -> list[str]:
-        return notebook_frame.layout(code_cells)
+    def notebook_layout(self) -> NotebookLayout:
+        return notebook_frame.layout()
 
     def use_idle_time(self) -> None:
         environment = self.config.theme.get_env()

@@ -1,7 +1,7 @@
 """Has mkdocs-jupyter lay out a notebook's page, around the same HTML as any other page's.
 
-It is given the notebook's shape with a slot in each cell. That keeps its kernel, its styles and
-its scripts from other hosts out of the site, and lets a prose edit reuse the layout.
+It is given one small notebook with a slot in each cell. That keeps its kernel, its styles and its
+scripts from other hosts out of the site, and lets all pages reuse the layout.
 """
 
 import json
@@ -9,11 +9,12 @@ import logging
 import tempfile
 from pathlib import Path
 
+from lectorium.formats.web.page import NotebookLayout
+
 SLOT = "lectorium-slot"
 
 
-def layout(code_cells: list[bool]) -> list[str]:
-    """The HTML before each of these cells, true for code, and after the last."""
+def layout() -> NotebookLayout:
     import turbohtml
     from mkdocs_jupyter.convert import nb2html
 
@@ -26,7 +27,7 @@ def layout(code_cells: list[bool]) -> list[str]:
             if is_code
             else {"cell_type": "markdown", "source": slot}
         )
-        for index, is_code in enumerate(code_cells)
+        for index, is_code in enumerate((False, True))
     ]
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     logging.getLogger("mkdocs.mkdocs-jupyter").setLevel(logging.WARNING)
@@ -44,4 +45,9 @@ def layout(code_cells: list[bool]) -> list[str]:
             isinstance(node, turbohtml.Text) and node.data.isspace()
         ):
             node.extract()
-    return wrapper.html.split(slot)
+    text, code = (cell.html for cell in wrapper.select(".jp-Cell:not(.jp-Cell *)"))
+    return {
+        "notebook": wrapper.html.split(text + code),
+        "text": text.split(slot),
+        "code": code.split(slot),
+    }
