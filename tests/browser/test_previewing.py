@@ -86,3 +86,27 @@ def test_the_browser_says_that_a_build_is_running(course, browser):
             course.write("../second", "")
             expect(page.locator("article")).to_contain_text("The second text.", timeout=30_000)
             expect(page.locator("#lx-status")).to_have_count(0, timeout=30_000)
+
+
+def test_a_save_keeps_an_explorers_settings_and_a_quiz_answer(course, browser):
+    explorer = cell("def f(n):\n    return f'Twice is {2 * n}.'\nf(n=1)", 'explore="n=range(9)"')
+    quiz = "!!! quiz\n    Is it?\n\n    - [x] Yes\n    - [ ] No\n        > It is.\n\n"
+    quiz += f"{LONG}End."
+    with (
+        serving(course.page(f"# Title\n\n{explorer}{quiz}")) as preview,
+        browser.new_context() as context,
+    ):
+        page = context.new_page()
+        page.goto(preview.address)
+        page.get_by_role("slider").fill("4")
+        expect(page.get_by_text("Twice is 8.").first).to_be_visible(timeout=30_000)
+        page.get_by_label("No", exact=True).check()
+        page.get_by_role("button", name="Check").click()
+        page.get_by_text("End.").scroll_into_view_if_needed()
+        page.wait_for_function("location.search")
+        course.page(f"# Title\n\nAdded.\n\n{cell('1')}{explorer}{quiz}")
+        expect(page.get_by_text("Added.")).to_be_visible(timeout=30_000)
+        expect(page.get_by_text("Twice is 8.").first).to_be_visible(timeout=30_000)
+        expect(page.get_by_label("No", exact=True)).to_be_checked()
+        page.wait_for_load_state()
+        expect(page.get_by_text("End.")).to_be_in_viewport()

@@ -196,6 +196,16 @@ def test_a_cell_that_changes_its_own_input_unseen_is_soon_left_alone(course):
         assert preview.builds() == 11
 
 
+def test_it_follows_the_folders_that_the_settings_ask_it_to_watch(course):
+    hook = "def on_page_content(html, **_): return html + open('../library/note.txt').read()"
+    course.write("hook.py", hook).write("../library/note.txt", "First.").page("# Home")
+    course.write("mkdocs.yml", CONFIG + "hooks: [hook.py]\nwatch: [../library]")
+    with serving(course, "mkdocs") as preview:
+        wait_until(preview.builds)
+        course.write("../library/note.txt", "Second.")
+        preview.shows("Second.")
+
+
 def test_it_serves_only_the_site_and_only_under_its_own_name(small):
     small.write("secret.txt", "secret")
     with serving(small) as preview:

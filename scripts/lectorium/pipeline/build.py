@@ -51,6 +51,7 @@ class Build:
         self.problems: list[Problem] = []
         self.notices: list[Problem] = []  # warnings that are not kept with a page
         self.dependencies: Dependencies = {}  # of all pages
+        self.watched = [self.settings.docs]  # with what the host asks the preview to follow
         self.is_repeatable = True  # whether the same inputs are sure to give the same site
 
         with ExitStack() as opened:

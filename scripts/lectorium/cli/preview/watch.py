@@ -31,6 +31,7 @@ class Watcher:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._outside: set[str] = set()
+        self._folders: list[Path] = []  # outside the course, and watched with all that they hold
         self._outputs: set[str] = set()
         self._seen: State = {}
         self._at_rest: State | None = None  # as the last build left it
@@ -57,6 +58,11 @@ class Watcher:
         self._inputs = {
             path for path in self._inputs | used if f"wrote:{path}" not in build.dependencies
         }
+        elsewhere = [path for path in build.watched if not path.is_relative_to(self.root)]
+        if (folders := list(filter(Path.is_dir, elsewhere))) != self._folders:
+            self._folders = folders
+            self._seen = self._state({}) | self._seen
+        used |= {str(path) for path in elsewhere if path not in folders}
         self._watch_outside(
             (used | set(build.site.pages)) - set(build.project.files) - {"."}, build
         )
@@ -108,7 +114,10 @@ class Watcher:
         }
 
     def _state(self, files: dict[str, Signature]) -> State:
-        return {path: signature_of(self.root / path) for path in self._outside} | files
+        state = {path: signature_of(self.root / path) for path in self._outside}
+        for folder in self._folders:
+            state |= {f"{folder}/{name}": status for name, status in scan(folder).items()}
+        return state | files
 
     def _changes(self) -> set[str]:
         return _differences(self._seen, self._state(scan(self.root)))

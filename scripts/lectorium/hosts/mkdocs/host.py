@@ -70,6 +70,9 @@ class MkDocsHost:
     def _open(self, request: Request) -> None:
         self.build = Build(self, request, Path(self.site_dir))
         self.site = self.build.site
+        self.build.watched += map(
+            Path, filter(None, [*self.config.watch, self.config.theme.custom_dir])
+        )
         # MkDocs empties its folder before it builds, so it is given another until all is well.
         self.config.site_dir = str(self.site.folder)
         self.warnings = CountHandler(level=logging.WARNING)

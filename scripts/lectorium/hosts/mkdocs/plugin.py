@@ -111,10 +111,9 @@ def _become_preview(config: MkDocsConfig) -> NoReturn:
 
     context = click.get_current_context(silent=True)
     given = context.params if context else {}
-    if given.get("theme") or given.get("use_directory_urls") is not None:
-        raise Abort(
-            "Lectorium's preview takes `theme` and `use_directory_urls` from the file only."
-        )
+    for name in ("theme", "use_directory_urls", "watch"):
+        if given.get(name) not in (None, ()):
+            raise Abort(f"Lectorium's preview takes `{name}` only from the settings file.")
     config.plugins.on_shutdown()
     os.rmdir(config.site_dir)  # a temporary folder, still empty
     command = [sys.executable, "-P", "-m", "lectorium", "serve", "-f", config.config_file_path]
