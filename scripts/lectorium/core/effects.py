@@ -12,6 +12,7 @@ FUNCTIONS = re.compile(
 METHODS = re.compile(
     "abs|all|allclose|any|argmax|argmin|between|ceil|corr|corrcoef|count|diff|exp|floor|idxmax"
     "|idxmin|isclose|isna|item|items|join|keys|log|log10|log2|lower|max|mean|median|min|notna|nunique"
+    "|cdf|count_nonzero|ppf|prod|ptp|sem|sf|to_list|to_numpy|trace"
     "|percentile|quantile|round|sqrt|std|sum|tolist|upper|value_counts|values|var"
 )
 

@@ -14,5 +14,8 @@ BIBLIOGRAPHY_BYTES = 20 * MEGABYTE  # a BibTeX file
 PRINTED_BYTES = 1 * MEGABYTE  # text that a page prints
 OUTPUT_BYTES = 50 * MEGABYTE  # all of a page's results
 TAKE_HOME_BYTES = 50 * MEGABYTE  # the code and data that a notebook brings
+CHECKPOINT_BYTES = (
+    800 * MEGABYTE
+)  # held by the preview's checkpoints; past it, pages run from earlier
 EXPLORER_STATES = 400
 SEEDS = 1_000  # that `check` tries on each page

@@ -8,6 +8,7 @@ from zlib import crc32
 from lectorium.core.page import Cell, Claim, Page, Value
 
 RUN_OPTIONS = ("raises", "warns", "explore", "download", "check")
+CHECKPOINT_SOCKET = "checkpoints"  # beside the jobs' folders
 # Code that looks as if it writes files. It decides only what is waited for and what is backed up.
 MAY_WRITE = re.compile(
     r"""(?im)write|sink_|save|dump|copy_?(?:file|2)|to_(?!numpy|frame|list|dict|num|date|str)\w+\("""
@@ -27,6 +28,14 @@ class Job(TypedDict):
     root: str
     folder: str  # where the page runs, from the root
     steps: list[Step]
+    first: int  # the step to begin with; a checkpoint has run those before it
+    enough: (
+        int  # the results of the steps from here on are known, unless an earlier one has effects
+    )
+    checkpoint_after: (
+        int | None
+    )  # the steps after which to leave one for sure; None for none at all
+    elapsed: float  # seconds that the steps before the first took
     imports: list[str]
     timeout: float
     clock_shift: float

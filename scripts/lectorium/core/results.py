@@ -126,6 +126,16 @@ class Trace(TypedDict):
     library_files: NotRequired[list[str]]  # of the loaded modules; not kept in the cache
 
 
+class CheckpointOffer(TypedDict):
+    """What a checkpoint tells the builder about itself."""
+
+    job: str
+    done: int  # steps
+    seconds: float
+    bytes: int
+    trace: Trace
+
+
 class Run(TypedDict):
     steps: list[StepResult]
     trace: Trace
@@ -140,6 +150,14 @@ def trouble(
 
 def empty_trace() -> Trace:
     return Trace(dependencies={}, volatile="", modules=[], reads=[], created=[], restored=[])
+
+
+def add_inputs(trace: Trace, other: Trace) -> None:
+    """Makes a trace depend on all that another one read."""
+    read = {name: state for name, state in other["dependencies"].items() if name[:6] != "wrote:"}
+    trace["dependencies"] = read | trace["dependencies"]
+    trace["modules"] = list(dict.fromkeys([*trace["modules"], *other["modules"]]))
+    trace["reads"] = list(dict.fromkeys([*trace["reads"], *other["reads"]]))
 
 
 def is_complete(run: Run) -> bool:

@@ -23,6 +23,18 @@ def pin_randomness() -> None:
     _counts = seed_everything()
 
 
+@contextmanager
+def unmoved_by_forks() -> Iterator[None]:
+    """A fork gives its child new seeds, which a checkpoint must not have."""
+    state, counts = random.getstate(), dict(_counts)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+        _counts.clear()
+        _counts.update(counts)
+
+
 def random_state() -> Callable[[], None]:
     """Returns a function that puts all generators back as they are now, wherever they are kept."""
     saved = [_restorer(generator) for generator in _generators()]

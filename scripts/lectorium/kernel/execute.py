@@ -46,12 +46,10 @@ class Session:
         self.root = Path(job["root"])
         self.folder = self.root / job["folder"]
         self._where = "the notebook's own folder" if job["folder"] else "the folder of mkdocs.yml"
-        self.locks = Path(job["shared"])
         self.outputs = outputs
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of `__future__` imports so far
         self.tracer = tracer
-        downloads = (step["options"].get("download") for step in job["steps"])
-        self._downloads = {name: signature_of(self.folder / name) for name in downloads if name}
+        self.take_job(job)
         self.spoilt: set[str] = set()  # names that a failed cell should have set
         self.warned: list[tuple[type[Warning], Trouble]] = []
         self._undo_draws: Callable[[], None] | None = None
@@ -67,6 +65,11 @@ class Session:
         threading.excepthook = lambda info: self._thread_errors.append(
             info.exc_value or Exception()
         )
+
+    def take_job(self, job: Job) -> None:
+        self.locks = Path(job["shared"])
+        downloads = (step["options"].get("download") for step in job["steps"])
+        self._downloads = {name: signature_of(self.folder / name) for name in downloads if name}
 
     def run(self, step: Step) -> StepResult:
         file, code = step_file(step["name"]), step["code"]

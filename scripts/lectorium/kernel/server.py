@@ -1,23 +1,19 @@
-"""Imports the heavy libraries once, then forks a fresh process for each page.
+"""Imports the heavy libraries once, then forks a fresh process for each page."""
 
-Orders come on standard input and reports go to standard output, a line each. When the input
-closes the builder is gone, however it ended, and so are all its pages.
-"""
-
+import ctypes
 import gc
 import importlib
-import json
 import os
-import select
 import shutil
-import signal
 import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from lectorium.kernel.processes import end_page
+from lectorium.kernel.forks import fork_on_order
+
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def _draw_a_figure() -> None:
@@ -67,51 +63,20 @@ def serve(scratch: Path) -> None:
     warnings.showwarning = lambda *_: None
     reports = os.dup(1)
     os.dup2(2, 1)
-    wake, waker = os.pipe()
-    os.set_blocking(waker, False)
-    signal.set_wakeup_fd(waker)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
-    pages: dict[int, str] = {}
+    folder = None
     try:
         from lectorium.kernel.worker import run_job
 
-        unread = b""
-        while True:
-            ready = select.select([0, wake], [], [])[0]
-            if wake in ready:
-                os.read(wake, 4096)
-            while pages and (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                code = os.waitstatus_to_exitcode(ended[1])
-                os.write(reports, f"{pages.pop(ended[0], '')} {code}\n".encode())
-            if 0 not in ready:
-                continue
-            if not (received := os.read(0, 1 << 16)):
-                return
-            *orders, unread = (unread + received).split(b"\n")
-            for name, modules in map(json.loads, orders):
-                preload(modules)
-                if not name:
-                    continue
-                if (pid := os.fork()) == 0:
-                    try:
-                        os.setpgid(0, 0)
-                        signal.set_wakeup_fd(-1)
-                        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                        for descriptor in (reports, wake, waker):
-                            os.close(descriptor)
-                        run_job(scratch / name)
-                    finally:
-                        os._exit(1)
-                pages[pid] = name
-                with suppress(OSError):  # both set it, so that it is set whichever runs first
-                    os.setpgid(pid, pid)
-                os.write(reports, f"{name} {pid}\n".encode())
-    except BrokenPipeError:
-        return
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # to bury ended checkpoints
+        folder = fork_on_order(os.dup(0), reports, scratch, preload)
     finally:
-        for pid, name in pages.items():
-            end_page(pid, scratch / name)
-        shutil.rmtree(scratch, ignore_errors=True)
+        if folder is None:
+            shutil.rmtree(scratch, ignore_errors=True)
+    if folder:
+        try:
+            run_job(folder)
+        finally:
+            os._exit(1)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ def start_shell() -> None:
     names = dict(vars(page))
     shell = PageShell.instance(
         config=Config(HistoryManager={"enabled": False}),
-        ipython_dir=tempfile.mkdtemp(),
+        ipython_dir=f"{tempfile.gettempdir()}-ipython",
         user_module=page,
         display_pub_class=_Publisher,
         colors="nocolor",

@@ -109,6 +109,26 @@ class Tracer:
         elif self.is_blind:
             self._follow_named_files(code)
 
+    def resume(self, job: Job, job_folder: Path) -> None:
+        """Carries on from a checkpoint, with another job."""
+        self._job = job
+        self.guard = WriteGuard(self.root, job_folder, Path(job["shared"]))
+        self.add_code("\n".join(step["code"] for step in job["steps"]), job["imports"])
+
+    def has_left_files(self) -> bool:
+        """Whether the page has written something that its later steps might change."""
+        with self.paused():
+            return self.is_blind or any(map(os.path.exists, self.written))
+
+    def snapshot(self) -> Trace:
+        """What must be unchanged for the page to carry on from here."""
+        trace = empty_trace()
+        made = (f"wrote:{self._names(path)[0]}" for path in self._created)
+        states = {name: fingerprint(self.root, name, {}) for name in made}
+        trace["dependencies"] = self.trace["dependencies"] | states
+        self._list_inputs(trace)
+        return trace
+
     def finish(self) -> Trace:
         self._local.paused = True
         trace = self.trace
@@ -122,12 +142,15 @@ class Tracer:
                 name = self._names(path)[0]
                 trace["dependencies"][f"wrote:{name}"] = state
                 trace["created"].append(name)
-        for path, role in self._inputs.items():
-            if not os.path.isabs(name := self._names(path)[0]):
-                (trace["modules"] if role == "modules" else trace["reads"]).append(name)
+        self._list_inputs(trace)
         trace["restored"] = [self._names(p)[0] for p, was in self.guard.copied.items() if not was]
         trace["library_files"] = [file for _, file in module_files() if file not in self._inputs]
         return trace
+
+    def _list_inputs(self, trace: Trace) -> None:
+        for path, role in self._inputs.items():
+            if not os.path.isabs(name := self._names(path)[0]):
+                (trace["modules"] if role == "modules" else trace["reads"]).append(name)
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -8,9 +8,12 @@ import os
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 from lectorium.cache.environment import installed, library_folders
+from lectorium.core.effects import has_effects
 from lectorium.core.page import is_page
 from lectorium.core.program import Job
 from lectorium.kernel.entropy import pin_randomness
@@ -20,35 +23,86 @@ from lectorium.kernel.outputs import Outputs
 from lectorium.kernel.processes import JOB_VARIABLE, end_page
 from lectorium.kernel.tracing import Tracer
 
+if TYPE_CHECKING:
+    from lectorium.kernel.checkpoint import Checkpointer
 
-def run_job(folder: Path) -> None:
-    job: Job = json.loads((folder / "job").read_text())
+
+def run_job(folder: Path) -> NoReturn:
+    job = _read_job(folder)
     root = Path(job["root"])
     _redirect_streams(folder)
     outputs = Outputs(folder, root)
     _prepare_libraries(job, root, outputs)
     _enter(root, root / job["folder"])
-    (folder / "tmp").mkdir()
-    tempfile.tempdir = str(folder / "tmp")  # goes when the page does
+    temporary = tempfile.tempdir = _temporary_folder(job, folder)
+    tracer = Tracer(job, folder)
+    session = Session(job, outputs, tracer)
+    pin_randomness()
+    gc.set_threshold(50_000)  # a page is short-lived, and a figure makes thousands of objects
+    gc.enable()
+    checkpointer = None
+    if job["checkpoint_after"] is not None:
+        from lectorium.kernel.checkpoint import Checkpointer
+
+        checkpointer = Checkpointer(tracer)
+    tracer.start()
+    while True:
+        folder = _run_steps(job, folder, session, checkpointer)
+        job = _read_job(folder)
+        _temporary_folder(job, folder, temporary)
+        tracer.resume(job, folder)
+        with tracer.paused():
+            session.take_job(job)
+
+
+def _run_steps(
+    job: Job, folder: Path, session: Session, checkpointer: "Checkpointer | None"
+) -> Path:
+    """Ends the process. Only a copy that resumes from a checkpoint returns, with its new job."""
+    tracer, page_process = session.tracer, os.getpid()
+    deadline = time.monotonic() + job["timeout"] - job["elapsed"]
+    os.putenv(JOB_VARIABLE, str(folder))
     with (folder / "stack").open("w") as stack, (folder / "results").open("w") as results:
+
+        def set_alarm() -> None:
+            faulthandler.dump_traceback_later(max(deadline - time.monotonic(), 0.01), file=stack)
+
         faulthandler.enable(stack)
-        faulthandler.dump_traceback_later(job["timeout"], file=stack)
-        tracer = Tracer(job, folder)
-        os.putenv(JOB_VARIABLE, str(folder))
-        session = Session(job, outputs, tracer)
-        pin_randomness()
-        gc.set_threshold(50_000)  # a page is short-lived, and a figure makes thousands of objects
-        gc.enable()
-        tracer.start()
-        page_process = os.getpid()
-        for step in job["steps"]:
+        set_alarm()
+        is_as_planned = True
+        for done, step in enumerate(job["steps"][job["first"] :], job["first"] + 1):
             result = session.run(step)
             if os.getpid() != page_process:  # a cell forked, and this is its child
                 os._exit(0)
             # Written step by step, so that what came before a crash is still reported.
             print(json.dumps(result), file=results, flush=True)
+            is_as_planned &= not (
+                "had_effects" in result or ("failed" in result and has_effects(step))
+            )
+            if is_as_planned and checkpointer and has_effects(step):
+                own_files = stack.fileno(), results.fileno()
+                if resumed := checkpointer.after(job, done, own_files, set_alarm):
+                    return resumed
+            if is_as_planned and done == job["enough"] and not tracer.has_left_files():
+                break
         print(json.dumps(tracer.finish()), file=results, flush=True)
         os._exit(0)  # without waiting for threads that a cell left running
+
+
+def _read_job(folder: Path) -> Job:
+    job: Job = json.loads((folder / "job").read_text())
+    return job
+
+
+def _temporary_folder(job: Job, folder: Path, link: str | Path = "") -> str:
+    """Goes when the job does. A page that may resume reaches it by a link, whose path stays."""
+    (folder / "tmp").mkdir()
+    if job["checkpoint_after"] is None:
+        return str(folder / "tmp")
+    link = Path(link or f"{folder}-tmp")
+    link.unlink(missing_ok=True)
+    link.symlink_to(folder / "tmp")
+    return str(link)
 
 
 def _redirect_streams(folder: Path) -> None:

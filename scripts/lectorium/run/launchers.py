@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from lectorium.cache.environment import BUILDER, page_environment
 from lectorium.run.imports import SHAREABLE
@@ -35,18 +36,43 @@ def _python(module: str, folder: Path, hash_seed: int, stdout: int) -> subproces
 
 
 class Forker:
-    def __init__(self, scratch: Path, hash_seed: int) -> None:
-        self._server = _python("lectorium.kernel.server", scratch, hash_seed, subprocess.PIPE)
+    """The builder's end of a process that forks on order: the server, or a checkpoint."""
+
+    def __init__(
+        self, send: Callable[[bytes], object], reports: IO[bytes], close: Callable[[], None]
+    ) -> None:
+        self._send, self.close = send, close
         self._reports: dict[str, SimpleQueue[int]] = {}
         self._lock = threading.Lock()
         self.is_lost = False
-        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._listen, args=(reports,), daemon=True).start()
+
+    @classmethod
+    def start_server(cls, scratch: Path, hash_seed: int) -> "Forker":
+        server = _python("lectorium.kernel.server", scratch, hash_seed, subprocess.PIPE)
+        orders, reports = server.stdin, server.stdout
+        assert orders
+        assert reports
+
+        def close() -> None:
+            server.kill()
+            orders.close()
+            server.wait()
+
+        return cls(orders.write, reports, close)
+
+    @classmethod
+    def over(cls, connection: socket.socket, reports: IO[bytes]) -> "Forker":
+        def close() -> None:
+            with connection, suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+        return cls(connection.sendall, reports, close)
 
     def preload(self, modules: list[str], job: str = "") -> None:
-        assert self._server.stdin
         order = json.dumps([job, list(filter(SHAREABLE.match, modules))])
         with self._lock, suppress(OSError, ValueError):
-            self._server.stdin.write(order.encode() + b"\n")
+            self._send(order.encode() + b"\n")
 
     def launch(self, folder: Path, modules: list[str]) -> Process | None:
         reports = self._reports[folder.name] = SimpleQueue()
@@ -62,16 +88,8 @@ class Forker:
 
         return None if pid == SERVER_LOST else Process(pid, wait)
 
-    def close(self) -> None:
-        """Call it once the pages have been ended."""
-        assert self._server.stdin
-        self._server.kill()
-        self._server.stdin.close()
-        self._server.wait()
-
-    def _listen(self) -> None:
-        assert self._server.stdout
-        with self._server.stdout as lines:
+    def _listen(self, lines: IO[bytes]) -> None:
+        with lines, suppress(OSError):
             for line in lines:
                 name, _, number = line.decode().partition(" ")
                 if name in self._reports:
@@ -107,6 +125,9 @@ class Spawner:
         """Nothing is kept between pages."""
 
 
+def can_fork() -> bool:
+    return sys.platform == "linux" and os.environ.get("LECTORIUM_START") != "spawn"
+
+
 def launcher(scratch: Path, hash_seed: int) -> Forker | Spawner:
-    forks = sys.platform == "linux" and os.environ.get("LECTORIUM_START") != "spawn"
-    return (Forker if forks else Spawner)(scratch, hash_seed)
+    return (Forker.start_server if can_fork() else Spawner)(scratch, hash_seed)

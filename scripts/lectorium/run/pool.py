@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from lectorium.cache.environment import cores
@@ -20,6 +21,7 @@ from lectorium.core.program import Job
 from lectorium.core.results import TOO_MUCH_TEXT, Frame, Run, Trouble, empty_trace, trouble
 from lectorium.kernel.frames import authors_frames
 from lectorium.kernel.processes import end_page
+from lectorium.run.checkpoints import Checkpoints
 from lectorium.run.launchers import Forker, Process, Spawner, launcher
 
 LOOK_EVERY = 0.05  # seconds
@@ -42,6 +44,7 @@ class Pool:
     def expect_libraries(self, edits: str) -> None:
         """Drops the preloaded libraries if one of their files has been edited since."""
         if self._launcher and self.libraries not in (UNKNOWN, edits):
+            self.checkpoints.clear()
             self._launcher.close()
             self._launcher = None
         self.libraries = edits
@@ -52,9 +55,19 @@ class Pool:
             self._scratch = Path(tempfile.mkdtemp(prefix="lectorium-")).resolve()
         return self._scratch
 
-    def submit(self, job: Job, stop: threading.Event, then: Callable[[Run], None]) -> Future[Run]:
-        """`then` sees the run before anyone waiting for it does."""
-        starter = self._ready()
+    @cached_property
+    def checkpoints(self) -> Checkpoints:
+        return Checkpoints(self.scratch)
+
+    def submit(
+        self,
+        job: Job,
+        stop: threading.Event,
+        then: Callable[[str, Run], None],
+        checkpoint: Forker | None = None,
+    ) -> Future[Run]:
+        """`then` sees the job's name and its run before anyone waiting for it does."""
+        starter = checkpoint or self._ready()
 
         def work() -> Run:
             folder = self.scratch / str(next(self._names))
@@ -66,13 +79,15 @@ class Pool:
                 run = _collect(folder, job, ending)
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
-            then(run)
+            then(folder.name, run)
             return run
 
         return self._threads.submit(work)
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
+        if "checkpoints" in vars(self):
+            self.checkpoints.close()
         if self._launcher:
             self._launcher.close()
         if self._scratch:
@@ -86,7 +101,7 @@ class Pool:
 
 def _watch(process: Process, folder: Path, job: Job, stop: threading.Event) -> Trouble:
     """Waits for the page to end, and returns what to say should it turn out unfinished."""
-    deadline = time.monotonic() + job["timeout"] + 2 * LOOK_EVERY
+    deadline = time.monotonic() + job["timeout"] - job["elapsed"] + 2 * LOOK_EVERY
     ending = None
     while ending is None and (code := process.wait(LOOK_EVERY)) is None:
         if stop.is_set() or time.monotonic() > deadline:
@@ -113,13 +128,12 @@ def _crash(code: int | None) -> Trouble:
 def _collect(folder: Path, job: Job, ending: Trouble) -> Run:
     *lines, _unfinished = _read(folder / "results").split("\n")
     records = [json.loads(line) for line in lines]
-    count = len(job["steps"])
-    run: Run = {"steps": records[:count], "trace": empty_trace(), "libraries": {}}
-    if len(records) > count:
-        run["trace"] = records[count]
+    run: Run = {"steps": records, "trace": empty_trace(), "libraries": {}}
+    if records and "dependencies" in records[-1]:
+        run["trace"] = records.pop()
         return run
     ending["frames"] = _last_frames(_read(folder / "stack"), Path(job["root"]))
-    del run["steps"][count - 1 :]
+    del run["steps"][len(job["steps"]) - job["first"] - 1 :]
     run["steps"].append({"troubles": [ending], "failed": True})
     return run
 

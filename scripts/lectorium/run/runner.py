@@ -17,15 +17,26 @@ from lectorium.cache.store import COURSE, Store, key_of
 from lectorium.core.page import Page
 from lectorium.core.program import MAY_WRITE, Job, Step, program_of
 from lectorium.core.public import PublicFiles
-from lectorium.core.results import Run, empty_trace, is_complete, trouble
+from lectorium.core.results import (
+    Run,
+    StepResult,
+    Trace,
+    add_inputs,
+    empty_trace,
+    is_complete,
+    trouble,
+)
 from lectorium.core.settings import Options, Settings
+from lectorium.run.checkpoints import Checkpoint
 from lectorium.run.imports import ImportScanner
+from lectorium.run.launchers import can_fork
 from lectorium.run.pool import Pool
-from lectorium.run.reuse import StepKeys, reordered, step_keys
+from lectorium.run.reuse import StepKeys, before_the_edit, known_results, step_keys
 from lectorium.run.writers import WriteLog
 
 log = logging.getLogger("lectorium")
 
+EDITED_PAGES = 3
 REASONS = {
     "environment": "Python, a library or the builder changed",
     "settings": "the settings changed",
@@ -56,6 +67,9 @@ class Task:
     result: Future[Run] = field(default_factory=Future)
     attempt: Future[Run] = field(default_factory=Future)  # its latest run, or the cached one
     began: int | None = None  # the write log's length when that started, unless it is cached
+    known: list[StepResult | None] = field(default_factory=list)  # where only values are new
+    known_trace: Trace = field(default_factory=empty_trace)
+    before_the_edit: int = 0  # steps; the author is likely to edit the next one again
 
     @cached_property
     def keys(self) -> StepKeys:
@@ -87,6 +101,7 @@ class Runner:
         self._index_before = dict(self._index)
         self._lock = threading.RLock()
         self._shared = ""
+        self._is_editing = False
         own_modules = {path.partition("/")[0].removesuffix(".py") for path in project.files}
         own_modules |= {
             path.rpartition("/")[2][:-3] for path in project.files if path[-3:] == ".py"
@@ -137,6 +152,8 @@ class Runner:
         reasons = [self._reuse(task) for task in tasks]
         to_run = [(task, reason) for task, reason in zip(tasks, reasons, strict=True) if reason]
         writers = [task for task, _ in to_run if self._may_write(task)]
+        # Checkpoints cost time and memory, and pay only on a page that is being edited.
+        self._is_editing = self.options.preview and can_fork() and len(to_run) <= EDITED_PAGES
         for task, reason in sorted(to_run, key=lambda pair: pair[0] not in writers):
             self._run(task, reason)
         if writers:
@@ -153,6 +170,8 @@ class Runner:
         wait([future for future in self.started if not future.cancel()])
         if self.started:
             self.pool.libraries = self.project.fingerprint(LIBRARIES)
+        if self.started and self._is_editing:
+            self.pool.checkpoints.trim()
         self.writes.save(pages)
         index = {page: key for page, key in self._index.items() if page in pages}
         if index != self._index_before:
@@ -177,16 +196,21 @@ class Runner:
         ]:
             return changes[0]
         trace = record["run"]["trace"]
-        if (run := reordered(record["run"], record["step_keys"], keys)) is None:
+        known = known_results(record["run"], record["step_keys"], keys)
+        task.before_the_edit = before_the_edit(task.steps, record["step_keys"], keys)
+        changed = self.project.first_change(trace["dependencies"])
+        if None in known:
+            if not (changed or trace["volatile"]):
+                task.known, task.known_trace = known, trace
             return "its cells, values or claims changed"
-        if changed := self.project.first_change(trace["dependencies"]):
+        if changed:
             kind, _, target = changed.partition(":")
             return f"{CHANGED.get(kind, '{}').format(target)} changed"
         if trace["volatile"]:
             return trace["volatile"]
         if not own:
             self.store.save(task.path, "run", record)
-        task.attempt.set_result(run)
+        task.attempt.set_result({**record["run"], "steps": [r for r in known if r is not None]})
         return None
 
     def _may_write(self, task: Task) -> bool:
@@ -201,21 +225,49 @@ class Runner:
             if not self._shared:
                 self.pool.expect_libraries(self.project.fingerprint(LIBRARIES))
                 self._shared = tempfile.mkdtemp(dir=self.pool.scratch)
+            keys, base = task.keys["steps"], None
+            if self._is_editing:
+                base = self.pool.checkpoints.latest(
+                    task.path, keys, self.project, key_of(self.keys)
+                )
+            first = keys.index(base.key) + 1 if base else 0
+            if base:
+                log.debug("%s resumes after step %d of %d", task.path, first, len(keys))
+            missing = [at for at, result in enumerate(task.known) if result is None]
             job: Job = {
                 "root": str(self.project.root),
                 "folder": task.folder,
                 "steps": task.steps,
+                "first": first,
+                "enough": missing[-1] + 1 if missing else len(keys),
+                "checkpoint_after": task.before_the_edit if self._is_editing else None,
+                "elapsed": base.seconds if base else 0,
                 "imports": self.scanner.reachable(task.code, task.folder),
                 "timeout": self.settings.timeout,
                 "clock_shift": self.options.clock_shift,
                 "shared": self._shared,
             }
             task.began = len(self.writes)
-            task.attempt = self.pool.submit(job, self.stop, partial(self._keep, task))
+            task.attempt = self.pool.submit(
+                job, self.stop, partial(self._keep, task, base), base.forker if base else None
+            )
             self.started.append(task.attempt)
 
-    def _keep(self, task: Task, run: Run) -> None:
-        trace = run["trace"]
+    def _keep(self, task: Task, base: Checkpoint | None, job: str, run: Run) -> None:
+        """Completes the run with the results that it could skip, and caches it."""
+        trace, keys = run["trace"], task.keys["steps"]
+        if base:
+            run["steps"][:0] = (
+                base.results[key].copy() for key in keys[: keys.index(base.key) + 1]
+            )
+            add_inputs(trace, base.trace)
+        if self._is_editing:
+            self.pool.checkpoints.keep(task.path, job, keys, run, self.project, base)
+        if "library_files" in trace and (rest := task.known[len(run["steps"]) :]):
+            run["steps"] += (result for result in rest if result is not None)
+            trace["dependencies"] = task.known_trace["dependencies"] | trace["dependencies"]
+            trace["created"] = task.known_trace["created"]
+            add_inputs(trace, task.known_trace)
         run["libraries"] = self.scanner.libraries(task.code, trace["modules"])
         with self._lock:
             if remember_library_files(self.store, trace.pop("library_files", [])):
@@ -247,6 +299,7 @@ class Runner:
     def _run_if_early(self, task: Task) -> bool:
         file = self.writes.read_too_early(task.path, task.attempt.result(), task.began, task.code)
         if file:
+            task.known = []
             self._run(task, f"another page wrote {file}")
         return bool(file)
 
