@@ -77,6 +77,7 @@ nav:
       - manual/index.md
       - manual/writing.md
       - manual/teaching.md
+      - manual/slides.md
       - manual/printing.md
       - manual/site.md
       - manual/reviewing.md

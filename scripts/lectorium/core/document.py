@@ -93,6 +93,7 @@ class Document:
     files_read: list[str] = field(default_factory=list)  # the project's, opened or imported
     folder: str = ""  # where its cells run, from the project's root
     libraries: dict[str, str] | None = None  # None if it has no cells
+    is_deck: bool = False  # its tree is a row of slides
     # Read from the tree, so that a build need not parse the pages that have not changed:
     anchors: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # of numbered nodes by anchor, as HTML

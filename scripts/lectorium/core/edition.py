@@ -39,6 +39,7 @@ class OutputFile:
     make: Callable[[], bytes | tuple[bytes, list[Problem]]]
     is_whole_course: bool = False  # linked from every page, and not only from its document's
     rank: int = 10  # links with a lower one come first
+    is_check: bool = False  # made in the preview and with --html-only too, for its problems
     # Whatever else `make` reads, as plain data. The documents, their images, the locale, the
     # course's title page and paper, and the builder's own code are followed already.
     inputs: Callable[[], object] = tuple

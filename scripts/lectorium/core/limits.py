@@ -18,4 +18,5 @@ CHECKPOINT_BYTES = (
     800 * MEGABYTE
 )  # held by the preview's checkpoints; past it, pages run from earlier
 EXPLORER_STATES = 400
+SLIDE_TEXT = 12  # the least size of a figure's text, in points on a slide 540 points high
 SEEDS = 1_000  # that `check` tries on each page

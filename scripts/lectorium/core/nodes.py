@@ -47,6 +47,8 @@ Kind = Literal[
     "answer",
     "explanation",
     "tab",
+    "slide",  # in a deck. What it shows of another page has that page's path in lx-from
+    "notes",  # a slide's, for the speaker
     "notebook-cell",  # marks where one starts; has lx-code if it is code
 ]
 TEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {

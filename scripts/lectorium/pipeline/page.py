@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lectorium.cache.project import Dependencies
+from lectorium.cache.store import key_of
 from lectorium.compose.document import Skeleton
 from lectorium.core.document import Document, Place
 from lectorium.core.page import Metadata, Page
 from lectorium.core.problems import Problem
 from lectorium.core.results import Run
 from lectorium.formats.web.page import WebPage
+from lectorium.read.deck import Role
 from lectorium.read.front_matter import metadata
 
 
@@ -23,15 +25,16 @@ class Finished(NamedTuple):
     dependencies: Dependencies
     warnings: list[Problem]
     lints: list[Problem]  # these fail `check`, not a build
+    sources: dict[str, str]  # the `version` of each page that a deck takes something from
 
     def to_json(self) -> bytes:
         return json.dumps(self, default=vars, ensure_ascii=False).encode()
 
     @classmethod
     def from_json(cls, content: bytes) -> "Finished":
-        document, web, dependencies, *found = json.loads(content)
+        document, web, dependencies, *found, sources = json.loads(content)
         warnings, lints = ([Problem(**problem) for problem in some] for some in found)
-        return cls(Document(**document), WebPage(*web), dependencies, warnings, lints)
+        return cls(Document(**document), WebPage(*web), dependencies, warnings, lints, sources)
 
 
 @dataclass
@@ -40,6 +43,7 @@ class SitePage:
     path: str  # from the course's root
     content: bytes
     place: Place
+    role: Role = field(default_factory=Role)
     # From the stages. A page that has not changed skips them and starts out finished.
     key: str = ""  # under which the finished page may be reused
     parsed: Page | None = None
@@ -55,6 +59,13 @@ class SitePage:
     @property
     def source(self) -> str:
         return self.content.decode(errors="replace")
+
+    @property
+    def version(self) -> str:
+        """Changes whenever its document may have. Empty if that cannot be told."""
+        if not (self.key and self.finished):
+            return ""
+        return key_of(self.key, sorted(self.finished.dependencies.items()))
 
     @property
     def front_matter(self) -> Metadata:

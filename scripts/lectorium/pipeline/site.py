@@ -5,16 +5,18 @@ from base64 import b64decode
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from lectorium.cache.store import COURSE, digest, key_of
+from lectorium.compose.deck import compose_deck
 from lectorium.compose.document import Context, Skeleton, compose
 from lectorium.compose.glossary import Glossary, read_terms
 from lectorium.compose.numbering import topic_prefix
 from lectorium.compose.outputs import code_html
 from lectorium.compose.references import References
+from lectorium.core.document import Document
 from lectorium.core.edition import Edition, OutputFile
 from lectorium.core.locale import Locale
 from lectorium.core.page import Page
@@ -23,8 +25,10 @@ from lectorium.core.results import Results
 from lectorium.formats.web.assets import SETTINGS, settings_script
 from lectorium.formats.web.charts import SCRIPTS
 from lectorium.formats.web.chrome import with_chrome
+from lectorium.formats.web.deck import deck_page
 from lectorium.formats.web.page import web_page
 from lectorium.formats.web.search import INDEX
+from lectorium.pipeline.decks import joined, shares
 from lectorium.pipeline.formats import make_all, output_files, owner_of
 from lectorium.pipeline.host import Host
 from lectorium.pipeline.links import check_links
@@ -46,6 +50,7 @@ class Site:
         self.folder = build.staging.folder  # where the host writes
         self.key: str | None = None  # covers all that shapes a page, but its source and results
         self.pages: dict[str, SitePage] = {}
+        self.decks: dict[str, SitePage] = {}  # by their lecture's path
         self.glossary: Glossary | None = None
         self.locale = Locale(self.settings.language)
         self.files: list[OutputFile] = []
@@ -61,23 +66,39 @@ class Site:
         """
         build, settings = self.build, self.settings
         self.pages = {page.path: page for page in pages}
+        self.decks = {page.role.lecture: page for page in pages if page.role.lecture}
+        build.notices += [page.role.doubt for page in pages if page.role.doubt]
         self._refuse_shared_places()
         self._read_glossary()
         # A finished page no longer has the results that `on_results` wants.
         if self.host.is_self_contained and not build.request.on_results:
             terms = self.glossary
             inputs = settings.text, settings.site_url, sorted(addresses.items()), terms
-            self.key = key_of(build.environment, inputs)
+            self.key = key_of(build.environment, inputs, [p.path for p in pages if p.role.is_deck])
         build.is_repeatable &= self.key is not None
-        for page in pages:
+        decks_last = sorted(pages, key=lambda page: page.role.is_deck)
+        for page in decks_last:
             page.finished = self._cached(page)
+        for path, deck in self.decks.items():
+            if deck.finished is None:  # its values are among the results of the lecture's run
+                self.pages[path].finished = None
+        for page in decks_last:
             if page.finished is None:
-                page.parsed = read_page(page.path, page.content, settings)
-        parsed = [page.parsed for page in pages if page.parsed]
+                lecture = self.pages[page.role.lecture].parsed if page.role.lecture else None
+                page.parsed = read_page(page.path, page.content, settings, lecture)
+        self._run([page for page in pages if not page.role.lecture])
+
+    def _run(self, pages: list[SitePage]) -> None:
+        build = self.build
+        decks = {path: deck.parsed for path, deck in self.decks.items()}
+        parsed = [joined(page.parsed, decks.get(page.path)) for page in pages if page.parsed]
         # The slowest first, so that no core is left with a long page at the end.
         parsed.sort(key=_guess_work, reverse=not build.options.reverse_order)
         for each, run in zip(parsed, build.runner.start_all(parsed), strict=True):
-            self.pages[each.path].run = run
+            page = self.pages[each.path]
+            page.run = run
+            if page.parsed and (deck := self.decks.get(each.path)):
+                page.run, deck.run = shares(run, page.parsed)
 
     def take_html(self, page: SitePage, skeleton: Skeleton) -> None:
         page.skeleton = skeleton
@@ -113,7 +134,15 @@ class Site:
 
         parsed, results = page.parsed, Results(page.parsed, run)
         context = self._context(page)._replace(highlight=self._highlighted(parsed).__getitem__)
-        document, problems, lints = compose(results, page.skeleton, page.place, context)
+        sources: dict[str, str] = {}
+        if page.role.is_deck:
+            find = partial(self._shown_by, page, sources)
+            if page.role.lecture:
+                find(page.place.file)
+            composed = compose_deck(results, page.skeleton, page.place, context, find)
+        else:
+            composed = compose(results, page.skeleton, page.place, context)
+        document, problems, lints = composed
         if build.request.on_results:
             build.request.on_results(results, document)
         snippets = {f"file:{path}": state for path, state in parsed.snippets.items()}
@@ -123,15 +152,26 @@ class Site:
             run["trace"]["dependencies"] | snippets,
             parsed.warnings + results.warnings(),
             lints,
+            sources,
         )
         build.problems += problems
         build.is_repeatable &= not run["trace"]["volatile"]
-        if problems or run["trace"]["volatile"]:
+        if problems or run["trace"]["volatile"] or not all(sources.values()):
             page.key = ""
         if page.key:
             build.store.save_bytes(page.path, "page", page.finished.to_json(), page.key)
         page.parsed = page.run = page.skeleton = None  # large, and no longer needed
         return page.finished
+
+    def _shown_by(self, deck: SitePage, sources: dict[str, str], file: str) -> Document | None:
+        """The document at `file`, noted among the deck's sources. Its own file is its lecture's."""
+        by_file = {page.place.file: page for page in self.pages.values() if not page.role.is_deck}
+        page = self.pages.get(deck.role.lecture) if file == deck.place.file else by_file.get(file)
+        if page is None:
+            return None
+        document = self.finish(page).document
+        sources[page.path] = page.version
+        return document
 
     def finished(self) -> list[tuple[SitePage, Finished]]:
         return [(page, page.finished) for page in self.pages.values() if page.finished]
@@ -165,11 +205,22 @@ class Site:
         shared = self._downloads.get(COURSE, []) if own or page.is_home else []
         links = [(file.label, page.place.address_of(file.path)) for file in own + shared]
         finished = self.finish(page)
+        if page.role.is_deck:
+            links = [*links[: len(own)], self._way_back(page)]
+            html = self.references.filled(finished.web.html)
+            return deck_page(finished.document, html, links, self.locale, self.settings.title)
         links[len(own) : len(own)] = [(name, address) for name, address in finished.web.downloads]
+        if deck := self.decks.get(page.path):
+            links.insert(0, (self.locale.gettext("Slides"), page.place.address_of(deck.place.url)))
         progress = progress_panel(self.in_order) if page.is_home else ""
         return with_chrome(
             self.references.filled(html), links, finished.document.libraries, self.locale, progress
         )
+
+    def _way_back(self, deck: SitePage) -> tuple[str, str]:
+        if lecture := self.pages.get(deck.role.lecture):
+            return self.locale.gettext("Lecture"), deck.place.address_of(lecture.place.url)
+        return self.settings.title, deck.place.address_of("")
 
     def add_search_index(self) -> None:
         """For a host whose theme has the button of our search."""
@@ -200,21 +251,22 @@ class Site:
             self._add(self.settings.file, path, script)
         self._add(self.settings.file, SETTINGS, settings_script(self.locale).encode())
         build.problems += check_links(self)
-        if not (build.options.preview or build.options.html_only):
-            made, problems = make_all(self.files)
-            # A missing image, say, has been reported already.
-            known = {(problem.path, problem.line) for problem in build.problems}
-            build.problems += [new for new in problems if (new.path, new.line) not in known]
-            for file, content in made:
-                self._add(owner_of(file) or self.settings.file, file.path, content)
+        is_whole = not (build.options.preview or build.options.html_only)
+        made, problems = make_all([file for file in self.files if is_whole or file.is_check])
+        # A missing image, say, has been reported already.
+        known = {(problem.path, problem.line) for problem in build.problems}
+        build.problems += [new for new in problems if (new.path, new.line) not in known]
+        for file, content in made if is_whole else ():
+            self._add(owner_of(file) or self.settings.file, file.path, content)
 
     def _context(self, page: SitePage) -> Context:
         settings, own, prefix = self.settings, page.front_matter, ""
         has_terms = page.path != settings.path_of(settings.glossary) and own.get("glossary", True)
         if settings.numbering == "topic":
             names = {path: path.removeprefix(settings.path_of("") + "/") for path in self.pages}
-            prefix = topic_prefix(names[page.path], names.values())
-        glossary = self.glossary if has_terms else None
+            others = (name for path, name in names.items() if not self.pages[path].role.is_deck)
+            prefix = topic_prefix(names[page.path], others)
+        glossary = self.glossary if has_terms and not page.role.is_deck else None
         return Context(
             glossary, str(own.get("number_prefix", prefix)), own.get("reading_time", False)
         )
@@ -223,12 +275,17 @@ class Site:
         if self.key is None:
             return None
         build = self.build
-        page.key = key_of(self.key, digest(page.content), page.place, build.runner.keys)
+        sharing = [page, *filter(None, [self.decks.get(page.path)])]  # one process runs them
+        contents = [digest(each.content) for each in sharing]
+        page.key = key_of(self.key, contents, page.place, build.runner.keys)
         earlier = build.earlier_pages.get(page.path)
         cached = earlier.finished if earlier and earlier.key == page.key else None
         if cached is None and (stored := build.store.load_bytes(page.path, "page", page.key)):
             cached = Finished.from_json(stored)
-        holds = cached and build.runner.still_holds(page.path, cached.dependencies)
+        if cached and any(self.pages[at].version != was for at, was in cached.sources.items()):
+            return None
+        runs_as = page.role.lecture or page.path
+        holds = cached and build.runner.still_holds(runs_as, cached.dependencies)
         return cached if holds else None
 
     def _refuse_shared_places(self) -> None:

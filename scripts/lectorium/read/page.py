@@ -20,14 +20,14 @@ from lectorium.read.text import decode, numbered, refuse_reserved, trimmed
 from lectorium.read.typed_numbers import TypedNumbers
 
 
-def read_page(path: str, content: bytes, settings: Settings) -> Page:
-    """The page, with its problems. Bad input never raises."""
+def read_page(path: str, content: bytes, settings: Settings, lecture: Page | None = None) -> Page:
+    """The page, with its problems. Bad input never raises. Only a deck has a `lecture`."""
     page = Page(path, file=settings.root / path)
     try:
         limit = limits.NOTEBOOK_BYTES if path.endswith(".ipynb") else limits.SOURCE_BYTES
         page.source = decode(path, content, limit)
         note_edge_tabs(page, path, page.source.split("\n"))
-        _assemble(page, _blocks(page, settings), settings)
+        _assemble(page, _blocks(page, settings), settings, lecture or Page(path))
     except CourseError as error:
         return Page(path, page.source, problems=error.problems, runnable=False)
     return page
@@ -56,11 +56,14 @@ def _blocks(page: Page, settings: Settings) -> list[Block | NotebookCell]:
     return blocks
 
 
-def _assemble(page: Page, blocks: list[Block | NotebookCell], settings: Settings) -> None:
+def _assemble(
+    page: Page, blocks: list[Block | NotebookCell], settings: Settings, lecture: Page
+) -> None:
     given = given_entries(page.front_matter)
-    numbers = TypedNumbers([*given, *settings.given])
-    mode = metadata(page.front_matter).get("typed_numbers", settings.typed_numbers) or "off"
-    has_cells = any(isinstance(block, CellBlock) for block in blocks)
+    numbers = TypedNumbers([*given, *given_entries(lecture.front_matter), *settings.given])
+    own = metadata(lecture.front_matter) | metadata(page.front_matter)
+    mode = own.get("typed_numbers", settings.typed_numbers) or "off"
+    has_cells = lecture.cells or any(isinstance(block, CellBlock) for block in blocks)
     inline = InlineReader(page, numbers, mode if has_cells else "off", settings)
 
     lines: list[str] = []

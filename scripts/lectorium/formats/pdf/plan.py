@@ -10,6 +10,7 @@ from lectorium.core.edition import Edition, OutputFile
 from lectorium.core.problems import Problem
 
 if TYPE_CHECKING:
+    from lectorium.formats.pdf.slides import Kind as DeckKind
     from lectorium.formats.pdf.writer import Kind, PdfWriter
 
 
@@ -30,10 +31,31 @@ def output_files(edition: Edition) -> Iterator[OutputFile]:
         return OutputFile(path, label, documents, partial(make, kind, documents), kind == "book", 1)
 
     gettext = edition.locale.gettext
-    printed = [document for document in edition.documents if document.metadata.get("handout", True)]
+    for deck in (document for document in edition.documents if document.is_deck):
+        yield from _deck_files(deck, edition)
+    pages = (document for document in edition.documents if not document.is_deck)
+    printed = [document for document in pages if document.metadata.get("handout", True)]
     for document in printed:
         yield file(f"{document.place.stem}.pdf", gettext("Handout"), "handout", [document])
         if document.has_solutions:
             yield file(f"{document.place.stem}-key.pdf", gettext("Answer key"), "key", [document])
     if chapters := [document for document in printed if document.metadata.get("book", True)]:
         yield file("book.pdf", gettext("Whole course"), "book", chapters)
+
+
+def _deck_files(deck: Document, edition: Edition) -> Iterator[OutputFile]:
+    def file(suffix: str, label: str, kind: "DeckKind") -> OutputFile:
+        def make() -> tuple[bytes, list[Problem]]:
+            from lectorium.formats.pdf.slides import deck_pdf
+
+            return deck_pdf(kind, deck, edition)
+
+        path = f"{deck.place.stem}{suffix}.pdf"
+        return OutputFile(path, label, [deck], make, rank=1, is_check=kind == "slides")
+
+    gettext = edition.locale.gettext
+    yield file("", gettext("PDF"), "slides")
+    if deck.metadata.get("handout", True):
+        yield file("-handout", gettext("Handout"), "slide-handout")
+    if deck.metadata.get("print_notes"):
+        yield file("-notes", gettext("Speaker’s notes"), "notes")

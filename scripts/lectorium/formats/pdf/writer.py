@@ -77,7 +77,9 @@ class PdfWriter:
         project |= {name: picture for page in pages for name, picture in page.pictures.items()}
 
         def attempt(tight: bool) -> Typeset:
-            settings = json.dumps(self._settings(kind, documents[0]) | {"tight": tight})
+            settings = json.dumps(
+                template_settings(self.edition, kind, documents[0]) | {"tight": tight}
+            )
             return typeset(project | {"settings.json": settings.encode()}, kind != "book")
 
         result = attempt(tight=False)
@@ -87,20 +89,6 @@ class PdfWriter:
                 tighter = attempt(tight=True)
                 return tighter if tighter.facts[0]["page"] < end["page"] else result
         return result
-
-    def _settings(self, kind: Kind, first: Document) -> dict[str, object]:
-        course, locale = self.edition.settings, self.edition.locale
-        language = locale.language.replace("_", "-").partition("-")[0].lower()
-        return {
-            "kind": kind,
-            "compact": kind == "handout" and first.metadata.get("handout") == "compact",
-            "course": spelled_out(course.title),
-            "author": spelled_out(course.author),
-            "language": language if len(language) in (2, 3) else "en",
-            "paper": "us-letter" if course.paper == "letter" else "a4",
-            "families": FAMILIES,
-            "labels": template_labels(locale),
-        }
 
     def _address(self, document: Document | None = None) -> Value:
         url = self.edition.online(document)
@@ -117,3 +105,18 @@ class PdfWriter:
             kind == "handout" and page.is_worksheet,
             content(call("anchor", f"{document.place.file}#") + body),
         )
+
+
+def template_settings(edition: Edition, kind: str, first: Document) -> dict[str, object]:
+    course, locale = edition.settings, edition.locale
+    language = locale.language.replace("_", "-").partition("-")[0].lower()
+    return {
+        "kind": kind,
+        "compact": kind == "handout" and first.metadata.get("handout") == "compact",
+        "course": spelled_out(course.title),
+        "author": spelled_out(course.author),
+        "language": language if len(language) in (2, 3) else "en",
+        "paper": "us-letter" if course.paper == "letter" else "a4",
+        "families": FAMILIES,
+        "labels": template_labels(locale),
+    }

@@ -30,9 +30,10 @@ from lectorium.hosts.mkdocs.defaults import (
 )
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
-from lectorium.hosts.mkdocs.sources import links_in, misnamed, still_pages, unlisted
+from lectorium.hosts.mkdocs.sources import links_in, misnamed, roles_of, still_pages, unlisted
 from lectorium.pipeline.build import Build, Request
 from lectorium.pipeline.page import SitePage
+from lectorium.read.deck import Role
 from lectorium.read.front_matter import OUR_KEYS
 
 # MkDocs would put today's date in the sitemap, and no two days' sites would match.
@@ -78,15 +79,25 @@ class MkDocsHost:
         self.warnings = CountHandler(level=logging.WARNING)
         logging.getLogger("mkdocs").addHandler(self.warnings)
 
+    def find_decks(self, files: Files) -> Files:
+        set_exclusions(files, self.config)
+        self.roles = roles_of(files, self.config, self.settings)
+        return files
+
     def start(self, files: Files, navigation: Navigation) -> None:
         build, config, settings = self.build, self.config, self.settings
         self.files, self.navigation = files, navigation
         set_exclusions(files, config)
-        shown = InclusionLevel.is_in_serve if build.options.preview else InclusionLevel.is_included
-        for file in files.documentation_pages(inclusion=shown):
+        level = InclusionLevel.is_in_serve if build.options.preview else InclusionLevel.is_included
+        for file in (shown := files.documentation_pages(inclusion=level)):
             place = Place(file.dest_uri, "" if file.url in (".", "./") else file.url, settings.base)
             path = settings.path_of(file.src_uri)
-            self.ours[file.src_uri] = SitePage(path, file.content_bytes, place)
+            role = self.roles.get(file.src_uri, Role())
+            if role.lecture and role.lecture not in map(
+                settings.path_of, (other.src_uri for other in shown)
+            ):
+                role = role._replace(lecture="")  # it is a draft
+            self.ours[file.src_uri] = SitePage(path, file.content_bytes, place, role)
         self.site.start(list(self.ours.values()), {file.src_uri: file.url for file in files})
         for file in files:
             if file.src_dir == config.docs_dir and file.inclusion.is_included():
@@ -109,6 +120,8 @@ class MkDocsHost:
         self.theirs[name] = page
         page.update_date = NO_DATE
         page.meta = ours.front_matter | dict(page.meta)
+        if ours.role.is_deck:
+            page.meta |= {"book": False, "search": {"exclude": True}}
         if ours.finished:
             patches.skip_conversion(page)
         elif self.is_self_contained:
@@ -124,14 +137,17 @@ class MkDocsHost:
             title, headings = patches.heading_of(page), headings_of(page.toc)
             self.site.take_html(ours, Skeleton(page.content or "", title, headings))
             # Other plugins must see the results now. Alone, we go on while the pages run.
-            if not self.is_self_contained:
+            if ours.role.is_deck:
+                page.content = ""  # it may show something of a page that is not converted yet
+            elif not self.is_self_contained:
                 self._fill(page)
         return page.content
 
     def finish_pages(self, environment: jinja2.Environment) -> Any:
         if self.is_self_contained:
             self.site.finish_all()
-            for page in self.theirs.values():
+        for name, page in self.theirs.items():
+            if self.is_self_contained or self.ours[name].role.is_deck:
                 self._fill(page)
         listed = {
             page.file.src_uri: self.ours.get(page.file.src_uri) for page in self.navigation.pages
@@ -169,6 +185,11 @@ class MkDocsHost:
             prose.content = sections_html(self.site.finish(ours).web.sections)
         self.search.on_page_context({}, page=prose, **others)
 
+    def unthemed(self, page: Page) -> str | None:
+        """A deck's content is its whole page."""
+        ours = self.ours.get(page.file.src_uri)
+        return page.content if ours and ours.role.is_deck else None
+
     def finish(self) -> None:
         if self.search and self.config.theme.name == "material":
             self.site.add_search_index()
@@ -191,6 +212,8 @@ class MkDocsHost:
         self._open(request)
         try:
             if not (self.build.can_amend(earlier) and still_pages(self.files)):
+                return False
+            if roles_of(self.files, self.config, self.settings) != self.roles:
                 return False
             self.build.staging.amend(earlier.staging)
             self.start(self.files, self.navigation)

@@ -42,7 +42,7 @@ class LectoriumPlugin(BasePlugin[PluginOptions]):
 
     @event_priority(LAST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        return with_notebooks(files, config, self.host.others.may_be_notebook)
+        return self.host.find_decks(with_notebooks(files, config, self.host.others.may_be_notebook))
 
     @event_priority(LAST)
     def on_nav(self, nav: Navigation, /, *, files: Files, **_: Any) -> None:
@@ -71,6 +71,10 @@ class LectoriumPlugin(BasePlugin[PluginOptions]):
         self.host.index(page, **others)
         if excerpts := context.get("posts"):
             self.host.others.fill_excerpts(excerpts, page)
+
+    @event_priority(FIRST)
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str | None:
+        return self.host.unthemed(page)
 
     @event_priority(LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

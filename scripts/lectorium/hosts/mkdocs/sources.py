@@ -12,6 +12,7 @@ from mkdocs.structure.nav import Navigation
 from lectorium.core.page import is_percent_format
 from lectorium.core.problems import Problem
 from lectorium.core.settings import Settings
+from lectorium.read.deck import Role, role_of
 
 
 class NotebookFile(File):
@@ -28,6 +29,20 @@ def with_notebooks(files: Files, config: MkDocsConfig, may_be: Callable[[File], 
         return NotebookFile(name, file.src_dir, file.dest_dir, urls, inclusion=file.inclusion)
 
     return Files(as_page(file) for file in files if not is_litter(file.src_uri))
+
+
+def roles_of(files: Files, config: MkDocsConfig, settings: Settings) -> dict[str, Role]:
+    """What each slides.md is, by its name. A lecture links to its deck, so no menu needs to."""
+    pages = files.documentation_pages(inclusion=InclusionLevel.is_in_serve)
+    paths = {settings.path_of(file.src_uri) for file in pages}
+    listed, roles = repr(config.nav), {}
+    for file in pages:
+        if file.name == "slides":
+            name, path = file.src_uri, settings.path_of(file.src_uri)
+            roles[name] = role_of(path, file.content_bytes, paths, repr(name) in listed)
+            if roles[name].lecture and file.inclusion.is_in_nav():
+                file.inclusion = InclusionLevel.NOT_IN_NAV
+    return roles
 
 
 def still_pages(files: Files) -> bool:
