@@ -79,6 +79,7 @@ nav:
       - manual/teaching.md
       - manual/slides.md
       - manual/printing.md
+      - manual/languages.md
       - manual/site.md
       - manual/reviewing.md
       - manual/guarantees.md

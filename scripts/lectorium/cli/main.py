@@ -117,6 +117,8 @@ def _parser() -> argparse.ArgumentParser:
         "--old-python", metavar="PYTHON", help="that of an environment with REF's libraries"
     )
 
+    command("translate", "bring the translation files up to date, and say how much is left")
+
     new = command("new", "add a topic: a lecture, practice, homework, a quiz and a snippet")
     new.add_argument("name", nargs="+", metavar="NAME", help="the topic's title")
 

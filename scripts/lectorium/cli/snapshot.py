@@ -8,13 +8,18 @@ import sys
 from dataclasses import astuple
 from importlib.metadata import distributions
 from pathlib import Path
+from textwrap import shorten
 
 from lectorium.cli.console import set_up_logging
 from lectorium.compare.snapshot import FORMAT, Result, Snapshot, library_name, results_of
+from lectorium.core.locale import Locale
 from lectorium.core.problems import CourseError
 from lectorium.core.settings import Options
 from lectorium.hosts.mkdocs.drive import run_build
 from lectorium.pipeline.build import Request
+from lectorium.pipeline.site import Site
+from lectorium.translate import po
+from lectorium.translate.document import Translator
 
 
 def _libraries() -> dict[str, str]:
@@ -27,17 +32,33 @@ def _libraries() -> dict[str, str]:
     return libraries
 
 
+def _outdated(site: Site) -> dict[str, str]:
+    """The translations whose English has left their page: file and text, to file and line."""
+    settings, outdated = site.settings, {}
+    for page, finished in site.finished() if settings.languages else []:
+        finder = Translator({}, Locale())
+        finder.document(finished.document)
+        for path in (po.po_path(settings, language, page.path) for language in settings.languages):
+            for key, found in po.read_translations(
+                path, po.content_of(settings.root, path)
+            ).items():
+                if key not in finder.messages:
+                    outdated[f"{path}: {key[1]}"] = f"{path}:{found.line}: {shorten(key[1], 60)}"
+    return outdated
+
+
 def _take(config_file: Path, cache: Path, site: Path) -> Snapshot:
     pages: dict[str, list[Result]] = {}
     request = Request(
-        Options(html_only=True, cache=cache),
+        Options(html_only=True, editions=False, cache=cache),
         on_results=lambda results, document: pages.update(
             {document.path: results_of(results, document)}
         ),
     )
     snapshot = Snapshot(format=FORMAT, pages=pages, problems=[], libraries=_libraries())
     try:
-        problems = run_build(config_file, request, site).problems
+        build = run_build(config_file, request, site)
+        problems, snapshot["outdated"] = build.problems, _outdated(build.site)
     except CourseError as error:
         problems, snapshot["pages"] = error.problems, None
     snapshot["problems"] = [astuple(problem) for problem in problems]

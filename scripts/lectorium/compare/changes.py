@@ -30,6 +30,7 @@ class Comparison:
     new_problems: list[Problem]
     cautions: list[str] = field(default_factory=list)  # why changes may have been missed
     libraries: dict[str, Edit] = field(default_factory=dict)  # the versions that differ
+    outdated: list[str] = field(default_factory=list)  # translations
 
     @property
     def counts(self) -> Counter[Status]:
@@ -45,6 +46,8 @@ def compare(old_name: str, old: Snapshot, new: Snapshot) -> Comparison:
         side = "the working tree" if after is None else old_name
         comparison.cautions.append(f"Nothing was compared, because {side} could not be built.")
         return comparison
+    known = old.get("outdated", {})
+    comparison.outdated = [at for name, at in new.get("outdated", {}).items() if name not in known]
     origins = renamed(before, after)
     for path in sorted((before.keys() - origins.values()) | after.keys()):
         was, now = before.get(origins.get(path, path), []), after.get(path, [])

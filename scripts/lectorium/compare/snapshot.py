@@ -56,6 +56,7 @@ class Snapshot(TypedDict):
     pages: dict[str, list[Result]] | None  # None if the build could not even begin
     problems: list[tuple[Any, ...]]
     libraries: dict[str, str]  # all that are installed, and Python: name to version
+    outdated: NotRequired[dict[str, str]]  # translations: what names each, and where it is
 
 
 def results_of(results: Results, document: Document) -> list[Result]:

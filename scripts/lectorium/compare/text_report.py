@@ -45,6 +45,8 @@ def appendices(comparison: Comparison) -> Iterator[tuple[str, str]]:
     if comparison.libraries:
         versions = (f"{name} {_edit(edit)}" for name, edit in comparison.libraries.items())
         yield "Libraries that differ", "\n".join(versions)
+    if comparison.outdated:
+        yield "Translations that this outdates", "\n".join(comparison.outdated)
     sides = {"the working tree": comparison.new_problems, "the old side": comparison.old_problems}
     for side, problems in sides.items():
         if problems:

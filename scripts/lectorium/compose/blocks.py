@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from turbohtml import Element, Text
 
+from lectorium.core.locale import N_
 from lectorium.core.nodes import elements, has, label, line_of_node, mark, of_kind, parse
 from lectorium.core.numbers import NUMBER, Scalar, is_number
 from lectorium.core.page import TOKEN
@@ -12,6 +13,9 @@ from lectorium.core.page import TOKEN
 QUANTITY = re.compile(rf"{NUMBER.pattern}(?: [A-Z]{{2,3}})?")  # such as 5,200 UAH
 ID = re.compile(r"\s*\{:? *#(\w[\w:.-]*) *\}\s*$")  # as it ends a title or a caption
 CAPTION = re.compile(r"(?:Figure|Table): +")
+# Markdown's own titles for boxes, which the catalogues have.
+TITLES = [N_("Solution"), N_("Proof"), N_("Note"), N_("Abstract"), N_("Info"), N_("Tip")]
+TITLES += [N_("Hint"), N_("Warning"), N_("Danger")]
 NUMBERED_BOXES = of_kind("exercise", "question", "statement")
 
 
@@ -25,7 +29,7 @@ def mark_titles(root: Element) -> None:
         # Markdown makes "Note" from `!!! note`.
         is_default = len(title) == 1 and title.text.isalpha() and box.has_class(title.text.lower())
         if not box.matches(NUMBERED_BOXES):
-            if is_default:
+            if is_default and title.text in TITLES:
                 title.set_inner_html(label(title.text))
         elif anchor := _take_id(title):
             title.attrs["lx-anchor"] = anchor

@@ -62,7 +62,7 @@ def compose(
     mark_tables(root, inlines.piece_of)
     problems += decode_questions(root, page, inlines.piece_of)
     if context.glossary:
-        link_terms(root, context.glossary, place)
+        link_terms(root, context.glossary, place, set())
     inlines.fill(root)
     problems += draw_diagrams(root, page)
     for start in root.select(f"p:has(> {of_kind('notebook-cell')}:only-child)"):

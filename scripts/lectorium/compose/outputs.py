@@ -11,6 +11,7 @@ from lectorium.compose.maths import equation_html, formula_html
 from lectorium.compose.shown_markdown import latex_html, markdown_html
 from lectorium.compose.tables import table_html
 from lectorium.core.nodes import label, parse, text_attribute, value_facts
+from lectorium.core.numbers import words
 from lectorium.core.results import Blob, Chart, Control, Output, Text
 
 INTERACTIVE = "script, iframe, video, audio, canvas, input, button, select"
@@ -125,7 +126,7 @@ def explorer_html(name: str, controls: list[Control], titles: dict[str, str], st
         title = titles.get(control["name"]) or control["name"].replace("_", " ").capitalize()
         titled.append({**control, "title": title})
         default = value_facts(control["labels"][control["default"]])
-        settings.append(f"{escape(title)}: <span{default}></span>")
+        settings.append(f"<span{value_facts(words(title))}></span>: <span{default}></span>")
     facts = f'lx-kind="explorer" lx-controls="{escape(json.dumps(titled))}"'
     return (
         f'<div class="lx-explorer" id="{name}" {facts}><div class="lx-state">{state}</div>'

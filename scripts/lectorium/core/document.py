@@ -113,5 +113,11 @@ class Document:
         return localise(root, locale)
 
     @property
+    def borrows_from(self) -> list[str]:
+        """The pages of which it holds copied nodes."""
+        copies = parse(self.html).select("[lx-from]") if "lx-from" in self.html else []
+        return sorted({node.attr("lx-from") or "" for node in copies})
+
+    @property
     def images(self) -> list[str]:
         return sorted({link.target for link in self.links if link.is_image})

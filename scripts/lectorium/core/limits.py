@@ -20,3 +20,4 @@ CHECKPOINT_BYTES = (
 EXPLORER_STATES = 400
 SLIDE_TEXT = 12  # the least size of a figure's text, in points on a slide 540 points high
 SEEDS = 1_000  # that `check` tries on each page
+TRANSLATION_BYTES = 10 * MEGABYTE  # a PO file

@@ -22,7 +22,22 @@ class Locale:
     def text(self, scalar: Scalar) -> str:
         text = scalar_text(scalar, self.marks)
         is_typed_number = scalar["kind"] == "text" and is_number(scalar)
-        return text.replace("-", self.marks.minus) if is_typed_number else text
+        return self.digits(text) if is_typed_number else text
+
+    def digits(self, english: str) -> str:
+        """A number that is known only as English writes it."""
+        return english.translate(dict(zip(b".,-", self.marks, strict=True)))
+
+    def quoted(self, text: str) -> str:
+        return self.gettext("“{quotation}”", quotation=text)
+
+    def sort_key(self, text: str) -> list[int]:
+        """Letters from outside the language's alphabet come after it."""
+        alphabet = self.gettext("abcdefghijklmnopqrstuvwxyz")
+        letters = (char for char in text.casefold() if char.isalnum() or char == " ")
+        return [
+            alphabet.index(c) if c in alphabet else -1 if c == " " else ord(c) + 99 for c in letters
+        ]
 
 
 PLAIN = Locale(marks=ENGLISH)  # for text that a program reads

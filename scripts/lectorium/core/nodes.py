@@ -51,6 +51,8 @@ Kind = Literal[
     "notes",  # a slide's, for the speaker
     "notebook-cell",  # marks where one starts; has lx-code if it is code
 ]
+DECIMAL = re.compile(r"[\d\s]*\.\d+")  # typed in a formula
+TICK = re.compile(r"[−+-]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[−-]?\d+)?[%×]?")
 TEX_ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -127,6 +129,10 @@ def localise(root: Element, locale: Locale) -> Element:
     for node in root.select("[lx-attributes]"):
         for name, html in json.loads(node.attr("lx-attributes") or "").items():
             node.attrs[name] = plain_text(html, locale)
+    if locale.marks.decimal != ".":
+        for node in root.select(f"mn:not([lx-kind]), {of_kind('plot')} text:not(:has(*))"):
+            if (DECIMAL if node.tag == "mn" else TICK).fullmatch(node.text):
+                node.set_text(locale.digits(node.text))
     root.normalize()
     return root
 

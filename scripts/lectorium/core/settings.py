@@ -23,6 +23,7 @@ class Settings:
     author: str = ""
     site_url: str = ""  # empty if the course has no address
     language: str = "en"
+    languages: tuple[str, ...] = ()  # of its other editions
     paper: str = "a4"
     numbering: str = "page"  # or "topic"
     glossary: str = ""  # its path from the docs folder
@@ -57,6 +58,7 @@ class Options:
 
     html_only: bool = False
     preview: bool = False  # shows pages despite problems, and leaves handouts until asked for
+    editions: bool = True  # false leaves the other languages out
     cache: Path | None = None  # instead of the course's own
     site_url: str | None = None  # instead of the one in the settings
     # `check` varies these, which no result may depend on.

@@ -90,6 +90,10 @@ class Build:
         self.site.complete()
         if not self.options.preview:
             withhold_ignored(self.site)
+            if self.settings.languages and self.options.editions and not self.problems:
+                from lectorium.pipeline.editions import add_editions
+
+                add_editions(self.site)
         self.problems = _one_per_fault(self.problems, self.site.pages)
         if self.problems and not self.options.preview:
             return

@@ -28,7 +28,9 @@ def output_files(edition: Edition, store: Store, environment: str) -> list[Outpu
         own = edition.settings
         course = own.title, own.description, own.author, own.site_url, own.paper, edition.locale
         key = key_of(environment, course, identities, file.inputs())
-        stored = store.remember(owner_of(file), key_of(file.path), key, partial(_encoded, file))
+        stored = store.remember(
+            owner_of(file), key_of(file.path, edition.locale.language), key, partial(_encoded, file)
+        )
         warnings, _, content = stored.partition(b"\n")
         for warning in json.loads(warnings):
             edition.warn(Problem(**warning))

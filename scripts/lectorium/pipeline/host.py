@@ -11,10 +11,15 @@ A host opens a `Build`, and then for its `Site`:
 `Build.finish` then adds the downloads, checks the links and decides whether to publish.
 """
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
 
 from lectorium.core.settings import Settings
 from lectorium.formats.web.page import NotebookLayout
+from lectorium.pipeline.page import SitePage
+
+if TYPE_CHECKING:
+    from lectorium.pipeline.site import Site
 
 
 class Host(Protocol):
@@ -29,6 +34,11 @@ class Host(Protocol):
 
     def notebook_layout(self) -> NotebookLayout:
         """The HTML that the theme wants around a notebook and its cells."""
+
+    def theme_for(
+        self, site: "Site", translated: Callable[[str], str]
+    ) -> Callable[[SitePage, str], str]:
+        """What puts an edition's page and its content into the theme. It translates the menu."""
 
     def use_idle_time(self) -> None:
         """Called while pages are running, for work that needs no results."""

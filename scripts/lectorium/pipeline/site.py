@@ -18,13 +18,12 @@ from lectorium.compose.outputs import code_html
 from lectorium.compose.references import References
 from lectorium.core.document import Document
 from lectorium.core.edition import Edition, OutputFile
-from lectorium.core.locale import Locale
 from lectorium.core.page import Page
 from lectorium.core.problems import Problem
 from lectorium.core.results import Results
 from lectorium.formats.web.assets import SETTINGS, settings_script
 from lectorium.formats.web.charts import SCRIPTS
-from lectorium.formats.web.chrome import with_chrome
+from lectorium.formats.web.chrome import language_switch, with_chrome
 from lectorium.formats.web.deck import deck_page
 from lectorium.formats.web.page import web_page
 from lectorium.formats.web.search import INDEX
@@ -35,6 +34,7 @@ from lectorium.pipeline.links import check_links
 from lectorium.pipeline.overview import progress_panel, search_index
 from lectorium.pipeline.page import Finished, SitePage
 from lectorium.read.page import read_page
+from lectorium.translate.locales import locale_of
 
 if TYPE_CHECKING:
     from lectorium.pipeline.build import Build
@@ -52,7 +52,8 @@ class Site:
         self.pages: dict[str, SitePage] = {}
         self.decks: dict[str, SitePage] = {}  # by their lecture's path
         self.glossary: Glossary | None = None
-        self.locale = Locale(self.settings.language)
+        self.locale = locale_of(self.settings, self.settings.language)
+        self.prefix = ""  # an edition's folder
         self.files: list[OutputFile] = []
         self.references = References([], self.locale)
         self.navigation_links: list[str] = []
@@ -72,7 +73,7 @@ class Site:
         self._read_glossary()
         # A finished page no longer has the results that `on_results` wants.
         if self.host.is_self_contained and not build.request.on_results:
-            terms = self.glossary
+            terms = self.glossary, self.locale
             inputs = settings.text, settings.site_url, sorted(addresses.items()), terms
             self.key = key_of(build.environment, inputs, [p.path for p in pages if p.role.is_deck])
         build.is_repeatable &= self.key is not None
@@ -213,9 +214,8 @@ class Site:
         if deck := self.decks.get(page.path):
             links.insert(0, (self.locale.gettext("Slides"), page.place.address_of(deck.place.url)))
         progress = progress_panel(self.in_order) if page.is_home else ""
-        return with_chrome(
-            self.references.filled(html), links, finished.document.libraries, self.locale, progress
-        )
+        html = self._language_switch(page) + self.references.filled(html)
+        return with_chrome(html, links, finished.document.libraries, self.locale, progress)
 
     def _way_back(self, deck: SitePage) -> tuple[str, str]:
         if lecture := self.pages.get(deck.role.lecture):
@@ -258,6 +258,17 @@ class Site:
         build.problems += [new for new in problems if (new.path, new.line) not in known]
         for file, content in made if is_whole else ():
             self._add(owner_of(file) or self.settings.file, file.path, content)
+
+    def _language_switch(self, page: SitePage) -> str:
+        if not (languages := self.settings.languages):
+            return ""
+        here = page.place._replace(file=self.prefix + page.place.file)
+        folders = {"en": "", **{language: f"{language}/" for language in languages}}
+        url = unquote(page.place.url)
+        addresses = {
+            language: here.address_of(folder + url) for language, folder in folders.items()
+        }
+        return language_switch(addresses, self.locale)
 
     def _context(self, page: SitePage) -> Context:
         settings, own, prefix = self.settings, page.front_matter, ""
@@ -311,7 +322,7 @@ class Site:
 
         key = key_of(self.build.environment, self.settings.text, digest(page.content))
         terms, problems = self._remembered(page.path, "terms", key, read)
-        self.glossary = Glossary(unquote(page.place.url), terms)
+        self.glossary = Glossary(unquote(page.place.url), terms, self.locale.language)
         self.build.problems += [Problem(**problem) for problem in problems]
 
     def _notebook_layout(self) -> Any:

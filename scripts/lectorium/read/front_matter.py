@@ -10,7 +10,7 @@ from lectorium.core.page import Line, Metadata, Page
 from lectorium.core.settings import TYPED_NUMBERS
 from lectorium.read.text import trimmed
 
-SWITCHES = ("book", "notebook", "glossary", "reading_time", "deck", "print_notes")
+SWITCHES = ("book", "notebook", "glossary", "reading_time", "translate", "deck", "print_notes")
 OUR_KEYS = ("given", "handout", "typed_numbers", "number_prefix", *SWITCHES)
 OTHERS_KEYS = ("readtime", "notebookId", "notebookName")  # of Material and of notebook services
 

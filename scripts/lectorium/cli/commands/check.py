@@ -26,7 +26,11 @@ from lectorium.pipeline.build import Build, Request
 SHIFT = timedelta(days=400, hours=7, minutes=23, seconds=11)
 # Paper is made from the same results, so the first build has shown whether it can be.
 OTHERWISE = Options(
-    html_only=True, hash_seed=1, reverse_order=True, clock_shift=SHIFT.total_seconds()
+    html_only=True,
+    editions=False,
+    hash_seed=1,
+    reverse_order=True,
+    clock_shift=SHIFT.total_seconds(),
 )
 CAUSES = "Look for the clock, the order of a set, or a file that another page writes."
 

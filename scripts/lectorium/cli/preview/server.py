@@ -7,18 +7,23 @@ import posixpath
 import secrets
 import socket
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from lectorium.cli.preview.panel import panel_html
 from lectorium.core.edition import OutputFile
 from lectorium.core.problems import CourseError, Problem
 from lectorium.pipeline.build import Build
+
+if TYPE_CHECKING:
+    from lectorium.pipeline.editions import TranslatedSite
 
 SCRIPT = Path(__file__).with_name("reload.js")
 EMPTY_PAGE = b"<!doctype html><meta charset=utf-8><title>Lectorium</title><body></body>"
@@ -39,6 +44,8 @@ class Shown:
     problems: Sequence[Problem] = ()
     warnings: Mapping[str, Sequence[Problem]] = field(default_factory=dict)  # by the page's file
     files: Mapping[str, OutputFile] = field(default_factory=dict)
+    # By language. Each is made when a page of it is first asked for, so edits stay as fast.
+    editions: Mapping[str, Callable[[], "TranslatedSite"]] = field(default_factory=dict)
 
 
 class PreviewServer(ThreadingHTTPServer):
@@ -60,7 +67,9 @@ class PreviewServer(ThreadingHTTPServer):
             for warning in build.warnings:
                 if page := build.site.pages.get(warning.path):
                     warnings.setdefault(page.place.file, []).append(warning)
-            self.shown = Shown(base=build.settings.base, warnings=warnings, files=files)
+            languages = build.settings.languages
+            editions = {name: cache(partial(_edition, build, name)) for name in languages}
+            self.shown = Shown("", build.settings.base, (), warnings, files, editions)
             self.show(build.problems)
 
     def show(self, problems: Sequence[Problem]) -> None:
@@ -83,6 +92,12 @@ class PreviewServer(ThreadingHTTPServer):
         with self.changed:
             self.changed.wait_for(lambda: state() != seen, LONGEST_WAIT)
             return state()
+
+
+def _edition(build: Build, language: str) -> "TranslatedSite":
+    from lectorium.pipeline.editions import TranslatedSite
+
+    return TranslatedSite(build.site, language)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -128,19 +143,31 @@ class _Handler(BaseHTTPRequestHandler):
             shown = self.server.shown
             name = path.removeprefix(base := unquote(shown.base))
             name = posixpath.join(name, "index.html") if name[-1:] in ("", "/") else name
-            content = self._read(name)
-            is_folder = content is None and self._read(f"{name}/index.html") is not None
+            language, _, inside = name.partition("/")
+            edition = shown.editions.get(language)
+            content = self._read(inside if edition else name)
+            is_folder = (
+                content is None
+                and self._read(posixpath.join(inside if edition else name, "index.html"))
+                is not None
+            )
             not_found = self._read("404.html") if content is None else None
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         if not path.startswith(base):
             self._redirect(shown.base)
-        elif file := shown.files.get(name):
-            try:
-                self._send(file.content(), kind)
-            except CourseError as error:
-                failed = replace(shown, problems=error.problems)
-                self._send_page(EMPTY_PAGE, failed, HTTPStatus.INTERNAL_SERVER_ERROR)
-        elif is_folder:
+            return
+        try:
+            if edition and not is_folder:
+                site = edition()
+                content, name = site.read(inside) or content, inside
+                problems = [*shown.problems, *sorted(set(site.build.problems))]
+                shown = replace(shown, problems=problems, files={f.path: f for f in site.files})
+            content = file.content() if (file := shown.files.get(name)) else content
+        except CourseError as error:
+            failed = replace(shown, problems=error.problems)
+            self._send_page(EMPTY_PAGE, failed, HTTPStatus.INTERNAL_SERVER_ERROR)
+            return
+        if is_folder:
             self._redirect(f"{shown.base}{quote(name)}/")
         elif content is None:
             self._send_page(not_found or EMPTY_PAGE, shown, HTTPStatus.NOT_FOUND)

@@ -22,7 +22,7 @@ from lectorium.pipeline.build import Build
 SHORTEST_PAUSE = 0.01  # seconds
 BUSY_SHARE = 0.08  # of one core, at most
 PATIENCE = 10  # builds in a row during which an input may move and still be followed
-SOURCES = (".md", ".markdown", ".py", ".ipynb", ".css", ".js", *SETTINGS_FILES)  # not data
+SOURCES = (".md", ".markdown", ".py", ".ipynb", ".css", ".js", ".po", *SETTINGS_FILES)  # not data
 
 State = dict[str, Signature | None]
 

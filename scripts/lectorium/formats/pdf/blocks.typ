@@ -2,6 +2,7 @@
 
 #import "settings.typ": *
 
+#let untranslated(body) = text(lang: "en", body)
 #let smaller(body) = text(size: 0.88em, body)
 #let mono(body) = text(font: monospace, size: 0.8em, hyphenate: false, ligatures: false, body)
 #let keycap(body) = box(stroke: hairline, inset: (x: 2pt), outset: (y: 2pt), mono(body))

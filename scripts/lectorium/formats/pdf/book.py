@@ -40,4 +40,7 @@ def _index_entries(edition: Edition) -> list[Value]:
                 entries.append((spelled_out(node.text), node.attr("id") or "", []))
             elif target and target != glossary.place.file:
                 entries[-1][2].append(f"{target}#{node.attr('lx-anchor')}")
-    return [list(entry) for entry in sorted(entries, key=lambda entry: entry[0].casefold())]
+    return [
+        list(entry)
+        for entry in sorted(entries, key=lambda entry: edition.locale.sort_key(entry[0]))
+    ]

@@ -55,6 +55,7 @@ RULES: dict[str, Rule] = {
     **_each("iframe video audio object embed canvas select textarea", stand_ins.stand_in),
     "details": prose.titled_box,
     ".proof": prose.proof,
+    ".lx-untranslated": wrapped_in("untranslated"),
     "[tab]": prose.tab,
     "a": links.link,
     ".footnote-ref": links.footnote_mark,

@@ -16,7 +16,9 @@ CONTENT_SCRIPTS = [
     SETTINGS,
     *(f"{FOLDER}/{name}.js" for name in ("core", "explorers", "numbers", "quizzes")),
 ]
-SITE_SCRIPTS = [f"{FOLDER}/{name}.js" for name in ("progress", "small-screens", "search")]
+SITE_SCRIPTS = [
+    f"{FOLDER}/{name}.js" for name in ("progress", "small-screens", "search", "languages")
+]
 
 
 def settings_script(locale: Locale) -> str:

@@ -1,7 +1,8 @@
 """What stands around a page's own content: downloads, progress and its libraries' versions."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from html import escape
 
 from lectorium.core.locale import Locale
@@ -28,3 +29,22 @@ def with_chrome(
         note = locale.gettext("Every result on this page was computed with {names}.", names=listed)
         content += f'<p class="lx-versions">{escape(note)}</p>'
     return content
+
+
+def language_switch(addresses: Mapping[str, str], locale: Locale) -> str:
+    """Links to the page in each language, which is named as it names itself."""
+    links = "".join(
+        f'<a href="{escape(address)}" lang="{language}" hreflang="{language}" target="_self"'
+        f"{' aria-current=page' * (language == locale.language)}>{escape(_own_name(language))}</a>"
+        for language, address in addresses.items()
+    )
+    return (
+        f'<nav class="lx-languages" aria-label="{escape(locale.gettext("Language"))}">{links}</nav>'
+    )
+
+
+@cache
+def _own_name(language: str) -> str:
+    import babel
+
+    return (babel.Locale.parse(language, sep="-").display_name or language).capitalize()

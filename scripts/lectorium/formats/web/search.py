@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 from turbohtml import Element, Text
 
 from lectorium.core.document import Place
+from lectorium.core.inflection import RULES
 from lectorium.core.nodes import of_kind
 from lectorium.formats.web.assets import FOLDER, data_script
 
@@ -17,6 +18,7 @@ NOT_SEARCHED = "pre, script, style, svg, .headerlink, .footnote-ref, .footnote-b
 NOT_SEARCHED += of_kind("equation", "solution", "question")
 NOT_SEARCHED += f', {of_kind("reference")}:not([href^="#"])'  # named only when all pages are done
 TEACHING_BOOST = 2  # for a page that the glossary links to
+SQUARED = r"(?<!\p{L})(\p{L})[ -](?:квадрат|kwadrat)"
 # The script takes `endings` off a word for as long as it has one, after changing its `spellings`.
 # It leaves `fillers` out of a query.
 LANGUAGES: dict[str, dict[str, object]] = {
@@ -25,18 +27,9 @@ LANGUAGES: dict[str, dict[str, object]] = {
         "endings": r"at(?:ion|ing|ed|e)|ion|ing|ied|ed|ly|[aeisy]|(?<=([bdglmnprt]))\1",
         "spellings": [[r"\b(\p{L})[ -]squared?\b", "$012"], [r"([iy])z", "$1s"], ["our", "or"]],
     },
-    "uk": {
-        "fillers": "в від для до з і й коли на та таке у це чому що як",
-        "endings": "ами|ями|ого|ому|ими|ів|їв|ах|ях|ам|ям|ом|ем|их|им|[аеиіїоуюяєйь]",
-        "spellings": [[r"(?<!\p{L})(\p{L})[ -]квадрат", "$012"], ["ість|іст", "ост"]],
-    },
-    "pl": {
-        "fillers": "a co czy dla dlaczego do i jak jest kiedy na o od sie to w z",
-        "endings": "ami|ach|ego|emu|ych|ich|ymi|imi|ow|om|em|ej|ym|im|[aeijouy]",
-        "spellings": [
-            [r"(?<!\p{L})(\p{L})[ -]kwadrat", "$012"],
-            *map(list, zip("ąćęłńóśźż", "acelnoszz", strict=True)),
-        ],
+    **{
+        language: {**rules, "spellings": [[SQUARED, "$012"], *rules["spellings"]]}
+        for language, rules in RULES.items()
     },
 }
 NO_RULES: dict[str, object] = {"fillers": "", "endings": "(?!)", "spellings": []}

@@ -131,6 +131,12 @@ def add_labels(config: MkDocsConfig, locale: Locale) -> None:
     ]
     if config.theme.name == "material":
         config.theme.setdefault("palette", palette)
+    if "smarty" in config.markdown_extensions:
+        left, right = locale.quoted("\n").split("\n")
+        quotes = {"left-double-quote": left, "right-double-quote": right}
+        config.mdx_configs["smarty"] = {"substitutions": quotes} | config.mdx_configs.get(
+            "smarty", {}
+        )
     config.extra["lectorium_not_found"] = {
         "title": locale.gettext("This page does not exist"),
         "text": locale.gettext("It may have moved. Look for it from the home page:"),

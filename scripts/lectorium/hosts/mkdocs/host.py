@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from lectorium.core.document import Place
 from lectorium.core.problems import CourseError
 from lectorium.formats.web.page import NotebookLayout
 from lectorium.formats.web.search import sections_html
-from lectorium.hosts.mkdocs import notebook_frame, patches
+from lectorium.hosts.mkdocs import editions, notebook_frame, patches
 from lectorium.hosts.mkdocs.defaults import (
     add_labels,
     apply_defaults,
@@ -33,6 +34,7 @@ from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
 from lectorium.hosts.mkdocs.sources import links_in, misnamed, roles_of, still_pages, unlisted
 from lectorium.pipeline.build import Build, Request
 from lectorium.pipeline.page import SitePage
+from lectorium.pipeline.site import Site
 from lectorium.read.deck import Role
 from lectorium.read.front_matter import OUR_KEYS
 
@@ -64,6 +66,7 @@ class MkDocsHost:
         self.menu = ""  # a digest of what the theme shows of other pages
         self.written: dict[str, object] = {}  # each page's content and headings, as published
         self._open(request)
+        self.has_our_palette = config.theme.name == "material" and "palette" not in config.theme
         add_labels(config, self.site.locale)
         theme_key = self.build.environment + settings.text
         patches.share_environment(config, theme_key if self.is_self_contained else None)
@@ -258,6 +261,11 @@ class MkDocsHost:
 
     def notebook_layout(self) -> NotebookLayout:
         return notebook_frame.layout()
+
+    def theme_for(
+        self, site: Site, translated: Callable[[str], str]
+    ) -> Callable[[SitePage, str], str]:
+        return editions.theme_for(self, site, translated)
 
     def use_idle_time(self) -> None:
         environment = self.config.theme.get_env()

@@ -1,11 +1,18 @@
 """The plugin's options, near misses of them, and the settings that they become."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
 from mkdocs.config import config_options as option
-from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings, ValidationError
+from mkdocs.config.base import (
+    BaseConfigOption,
+    Config,
+    ConfigErrors,
+    ConfigWarnings,
+    ValidationError,
+)
 from mkdocs.config.defaults import MkDocsConfig
 
 from lectorium.core import limits
@@ -13,6 +20,7 @@ from lectorium.core.problems import Problem
 from lectorium.core.settings import TYPED_NUMBERS, Settings
 from lectorium.hosts.mkdocs.other_plugins import directives
 from lectorium.read.front_matter import OUR_KEYS
+from lectorium.translate.locales import is_known
 
 
 class Seconds(option.OptionallyRequired[float]):
@@ -41,6 +49,19 @@ class MacroBody(option.OptionallyRequired[str]):
         return body
 
 
+class Language(BaseConfigOption[str]):
+    def run_validation(self, value: object) -> str:
+        if not (
+            isinstance(value, str)
+            and re.fullmatch(r"[a-z]{2,3}(?:-\w+)?", value)
+            and is_known(value)
+        ):
+            raise ValidationError(f'Expected a language code, such as uk or "no", not {value!r}.')
+        if value == "en":
+            raise ValidationError("List only the translations: English is the original.")
+        return value
+
+
 class PluginOptions(Config):
     given = option.ListOfItems(option.Type((str, int, float)), default=[])
     typed_numbers = option.Choice(TYPED_NUMBERS, default="error")
@@ -48,6 +69,7 @@ class PluginOptions(Config):
     public = option.ListOfItems(option.Type(str), default=[])
     paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
     numbering = option.Choice(("page", "topic"), default="page")
+    languages = option.ListOfItems(Language(), default=[])
     glossary = option.Optional(option.Type(str))
     bibliography = Paths(option.Type(str), default=[])
     citation_style = option.Type(str, default=Settings.citation_style)
@@ -77,7 +99,8 @@ def settings_of(config: MkDocsConfig) -> Settings:
         description=config.site_description or "",
         author=config.site_author or "",
         site_url=config.site_url or "",
-        language=config.theme.locale.language,
+        language=str(config.theme.get("language") or config.theme.locale.language),
+        languages=tuple(dict.fromkeys(options["languages"])),
         paper=options["paper"].lower(),
         numbering=options["numbering"],
         glossary=options["glossary"] or "",

@@ -1,0 +1,46 @@
+"""Enough of each language's grammar to match the forms of a word, for search and the glossary.
+
+A word's `spellings` are changed, and then `endings` are taken off for as long as it has one. The
+patterns mean the same in Python and in JavaScript.
+"""
+
+import re
+from functools import cache
+from typing import TypedDict
+
+SHORTEST_STEM = 3
+
+
+class Rules(TypedDict):
+    endings: str
+    spellings: list[list[str]]
+
+
+RULES: dict[str, Rules] = {
+    "uk": {
+        "endings": "ами|ями|ого|ому|ими|ів|їв|ах|ях|ам|ям|ом|ем|их|им|[аеиіїоуюяєйь]",
+        # As in поріг and порогу, помилка and помилці, залишок and залишку.
+        "spellings": [
+            ["ість|іст", "ост"],
+            ["(?<=[а-я]{2})і(?=[гдзклмнрс](?![а-яіїєґ]))", "о"],
+            ["(?<=[а-я]{2})(?:ок|ці)(?![а-яіїєґ])", "к"],
+        ],
+    },
+    "pl": {
+        "endings": "ami|ach|ego|emu|ych|ich|ymi|imi|ow|om|em|ej|ym|im|[aeijouy]",
+        "spellings": [
+            *map(list, zip("ąćęłńóśźż", "ecelnoszz", strict=True)),  # błąd and błędu
+        ],
+    },
+}
+
+
+@cache
+def stem(word: str, language: str) -> str:
+    rules, word = RULES[language], word.lower()
+    for pattern, spelling in rules["spellings"]:
+        word = re.sub(pattern, spelling, word)
+    ending = re.compile(f"(?<=.{{{SHORTEST_STEM}}})(?:{rules['endings']})$")
+    while (shorter := ending.sub("", word)) != word:
+        word = shorter
+    return word

@@ -1,0 +1,1 @@
+"""A document and gettext files to the same document in another language."""
