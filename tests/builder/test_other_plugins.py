@@ -86,8 +86,10 @@ def test_macros_and_mkdocstrings_fill_in_their_parts(shared):
 def test_a_posts_claim_is_checked_and_no_plugin_adds_a_cell_in_silence(course):
     course.write("mkdocs.yml", SHARED).page("# News", "blog/index.md").page("# Tags", "tags.md")
     course.page(POST.replace("== 42", "== 41"), "blog/posts/first.md")
+    course.page("# Words\n\nx = 1\n", "light.py")
     said = course.page("{% include 'part.txt' %}").page(cell("1"), "part.txt").problems()
     assert "docs/blog/posts/first.md:12: false claim" in said
+    assert "docs/light.py:1: mkdocs-jupyter would make a page of this script" in said
     assert "docs/index.md:1: another plugin added a cell" in said
 
 

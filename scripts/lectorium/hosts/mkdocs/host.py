@@ -106,7 +106,7 @@ class MkDocsHost:
             if file.src_dir == config.docs_dir and file.inclusion.is_included():
                 path = settings.path_of(file.src_uri)
                 build.is_repeatable &= path in build.project.files  # else it could change unseen
-                build.problems += misnamed(path)
+                build.problems += [*misnamed(path), *self.others.lost_page(file, path)]
         if config.nav is not None:
             build.notices += unlisted(files, navigation, settings)
 

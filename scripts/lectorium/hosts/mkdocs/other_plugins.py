@@ -68,6 +68,17 @@ class OtherPlugins:
         is_included = any(map(path.match, self._jupyter.get("include", ["*"])))
         return is_included and not any(map(path.match, self._jupyter.get("ignore", [])))
 
+    def lost_page(self, file: File, path: str) -> Iterator[Problem]:
+        """Reports a script that mkdocs-jupyter would make a page of, but that we cannot read."""
+        is_plain_script = path.endswith(".py") and not file.is_documentation_page()
+        if self._jupyter and is_plain_script and self.may_be_notebook(file):
+            cause = "mkdocs-jupyter would make a page of this script, but it has no `# %%` cells"
+            advice = (
+                f"Convert it: jupytext --to py:percent --output {path} {path}\n"
+                "Or, to publish it as a file, list it under that plugin's `ignore`."
+            )
+            yield Problem(path, 1, cause, advice)
+
     def is_listing(self, page: Page) -> bool:
         """Whether a plugin fills the page with links to others, after we have finished with it."""
         listings = [each.page for tags in self._named("material/tags") for each in tags.listings]
