@@ -50,10 +50,13 @@ class TranslatedSite(Site):
         # Every page needs the glossary's terms.
         pages = sorted(original.pages.values(), key=lambda page: not self._is_glossary(page))
         self.pages = {page.path: self._translated(page) for page in pages}
+        self.decks = {lecture: self.pages[deck.path] for lecture, deck in original.decks.items()}
         self.arrange([self.pages[page.path] for page in original.in_order], [])
 
     def page_html(self, page: SitePage) -> bytes:
         html = self.finish(page).web.html
+        if page.role.is_deck:  # it has no theme
+            return self.framed(page, html).encode()
         if page.meta.get("translate", True):
             html += f'<p class="lx-versions lx-translation">{escape(self.notice)}</p>'
         return self._theme(page, self.framed(page, html)).encode()
@@ -102,7 +105,7 @@ class TranslatedSite(Site):
             meta = page.meta | {"handout": False, "notebook": False}
             return replace(own, finished=original._replace(web=web), meta=meta)
         files = [self._po(path) for path in (*original.document.borrows_from, page.path)]
-        inputs = page.key, original.dependencies, [digest(po) for _, po in files], self.glossary
+        inputs = page.version, original.sources, [digest(po) for _, po in files], self.glossary
         make = partial(self._finished, page, original, files)
         made = self.remember(page, "page", inputs, make) if page.key else make()
         finished = Finished.from_json(made)
@@ -137,7 +140,7 @@ class TranslatedSite(Site):
         document = translator.document(original.document)
         document = in_order(document, self.locale) if self._is_glossary(page) else document
         web = web_page(document, self.locale, self._notebook_layout)
-        return Finished(document, web, {}, translator.warnings, translator.problems).to_json()
+        return Finished(document, web, {}, translator.warnings, translator.problems, {}).to_json()
 
 
 def add_editions(site: Site) -> None:

@@ -21,10 +21,12 @@ def in_order(document: Document, locale: Locale) -> Document:
     headings: list[dict[str, object]] = []
     within = {heading: heading.xpath("count(preceding::h2)") for heading in entries}
     for _, group in groupby(entries, within.get):
-        section = list(group)
-        section[0].insert_before(end := Text(""))
-        section.sort(key=lambda heading: locale.sort_key(_name(heading, locale)))
-        for letter, alike in groupby(section, lambda heading: _name(heading, locale)[:1].upper()):
+        alphabetical = list(group)
+        alphabetical[0].insert_before(end := Text(""))
+        alphabetical.sort(key=lambda heading: locale.sort_key(_name(heading, locale)))
+        for letter, alike in groupby(
+            alphabetical, lambda heading: _name(heading, locale)[:1].upper()
+        ):
             if by_letter:
                 anchor = f"letter-{len(headings) + 1}"
                 end.insert_before(mark(Element("h2", {"id": anchor}, [Text(letter)]), "section"))
