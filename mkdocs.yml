@@ -77,7 +77,7 @@ nav:
       - manual/index.md
       - manual/writing.md
       - manual/teaching.md
-      - manual/slides.md
+      - manual/decks.md
       - manual/printing.md
       - manual/languages.md
       - manual/site.md
