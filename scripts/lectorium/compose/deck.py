@@ -107,7 +107,7 @@ class Copier:
 
     def _copy(self, original: Element, source: Document, line: int) -> Element:
         holder = parse(original.html).remove(f"{of_kind('solution')}, details.lx-code")
-        holder.strip_tags(f"{of_kind('term')}, .footnote-ref")
+        holder.strip_tags(f"{of_kind('term')}, .footnote-ref, .lx-name")
         copy, serial = elements(holder)[0], f"line-{line}"
         for node in [copy, *copy.select("[lx-line]")]:
             node.attrs["lx-line"] = str(line)

@@ -14,6 +14,7 @@ from lectorium.compose.exercises import decode_questions
 from lectorium.compose.glossary import Glossary, link_terms
 from lectorium.compose.inline import Inlines
 from lectorium.compose.links import anchors_in, images_without_text, mark_links
+from lectorium.compose.listings import Linker
 from lectorium.compose.numbering import Numbering
 from lectorium.compose.outputs import code_html
 from lectorium.compose.positions import mark_blocks
@@ -40,6 +41,7 @@ class Context(NamedTuple):
     prefix: str = ""  # of its numbers: "4" gives Figure 4.1
     has_reading_time: bool = False
     highlight: Callable[[str], str] = code_html  # a cell's code; the pipeline caches it
+    linker: Linker | None = None  # if the page uses modules of the course
 
 
 def compose(
@@ -74,6 +76,8 @@ def compose(
     if context.has_reading_time:
         add_reading_time(root)
     links, link_problems = mark_links(root, page, place)
+    if context.linker:
+        context.linker.link_cells(root, page, place)
 
     # A notebook's first heading is not the first thing on its page, where the host looks for it.
     first = next((heading["name"] for heading in skeleton.headings if heading["level"] == 1), None)

@@ -140,7 +140,8 @@ class TranslatedSite(Site):
         document = translator.document(original.document)
         document = in_order(document, self.locale) if self._is_glossary(page) else document
         web = web_page(document, self.locale, self._notebook_layout)
-        return Finished(document, web, {}, translator.warnings, translator.problems, {}).to_json()
+        found = translator.warnings, translator.problems
+        return Finished(document, web, {}, *found, {}, original.code_links).to_json()
 
 
 def add_editions(site: Site) -> None:

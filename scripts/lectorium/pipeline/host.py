@@ -40,5 +40,8 @@ class Host(Protocol):
     ) -> Callable[[SitePage, str], str]:
         """What puts an edition's page and its content into the theme. It translates the menu."""
 
+    def themed(self, path: str, title: str, content: str) -> str:
+        """A whole page in the theme, outside the navigation. Called once the pages are written."""
+
     def use_idle_time(self) -> None:
         """Called while pages are running, for work that needs no results."""

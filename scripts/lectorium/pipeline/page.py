@@ -13,6 +13,7 @@ from lectorium.core.page import Metadata, Page
 from lectorium.core.problems import Problem
 from lectorium.core.results import Run
 from lectorium.formats.web.page import WebPage
+from lectorium.pipeline.listings import Links
 from lectorium.read.deck import Role
 from lectorium.read.front_matter import metadata
 
@@ -26,15 +27,24 @@ class Finished(NamedTuple):
     warnings: list[Problem]
     lints: list[Problem]  # these fail `check`, not a build
     sources: dict[str, str]  # the `version` of each page that a deck takes something from
+    code_links: Links
 
     def to_json(self) -> bytes:
         return json.dumps(self, default=vars, ensure_ascii=False).encode()
 
     @classmethod
     def from_json(cls, content: bytes) -> "Finished":
-        document, web, dependencies, *found, sources = json.loads(content)
+        document, web, dependencies, *found, sources, links = json.loads(content)
         warnings, lints = ([Problem(**problem) for problem in some] for some in found)
-        return cls(Document(**document), WebPage(*web), dependencies, warnings, lints, sources)
+        return cls(
+            Document(**document),
+            WebPage(*web),
+            dependencies,
+            warnings,
+            lints,
+            sources,
+            Links(*links),
+        )
 
 
 @dataclass

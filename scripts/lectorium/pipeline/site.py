@@ -31,6 +31,7 @@ from lectorium.pipeline.decks import joined, shares
 from lectorium.pipeline.formats import make_all, output_files, owner_of
 from lectorium.pipeline.host import Host
 from lectorium.pipeline.links import check_links
+from lectorium.pipeline.listings import Listings
 from lectorium.pipeline.overview import progress_panel, search_index
 from lectorium.pipeline.page import Finished, SitePage
 from lectorium.read.page import read_page
@@ -54,6 +55,7 @@ class Site:
         self.glossary: Glossary | None = None
         self.locale = locale_of(self.settings, self.settings.language)
         self.prefix = ""  # an edition's folder
+        self.listings = Listings(build)
         self.files: list[OutputFile] = []
         self.references = References([], self.locale)
         self.navigation_links: list[str] = []
@@ -135,6 +137,9 @@ class Site:
 
         parsed, results = page.parsed, Results(page.parsed, run)
         context = self._context(page)._replace(highlight=self._highlighted(parsed).__getitem__)
+        linker, links_made = self.listings.linker()
+        if (run["trace"]["modules"] or parsed.snippets) and not page.role.is_deck:
+            context = context._replace(linker=linker)
         sources: dict[str, str] = {}
         if page.role.is_deck:
             find = partial(self._shown_by, page, sources)
@@ -154,6 +159,7 @@ class Site:
             parsed.warnings + results.warnings(),
             lints,
             sources,
+            links_made(),
         )
         build.problems += problems
         build.is_repeatable &= not run["trace"]["volatile"]
@@ -250,6 +256,9 @@ class Site:
             script = build.store.remember(COURSE, key_of(path), build.environment, SCRIPTS[path])
             self._add(self.settings.file, path, script)
         self._add(self.settings.file, SETTINGS, settings_script(self.locale).encode())
+        linked = (file for _, finished in self.finished() for file in finished.code_links.files)
+        for path, content in self.listings.pages(linked):
+            self._add(self.settings.file, path, content)
         build.problems += check_links(self)
         is_whole = not (build.options.preview or build.options.html_only)
         made, problems = make_all([file for file in self.files if is_whole or file.is_check])
@@ -297,7 +306,7 @@ class Site:
             return None
         runs_as = page.role.lecture or page.path
         holds = cached and build.runner.still_holds(runs_as, cached.dependencies)
-        return cached if holds else None
+        return cached if cached and holds and self.listings.still_hold(cached.code_links) else None
 
     def _refuse_shared_places(self) -> None:
         taken: dict[str, str] = {}

@@ -22,7 +22,7 @@ from lectorium.core.document import Place
 from lectorium.core.problems import CourseError
 from lectorium.formats.web.page import NotebookLayout
 from lectorium.formats.web.search import sections_html
-from lectorium.hosts.mkdocs import editions, notebook_frame, patches
+from lectorium.hosts.mkdocs import editions, frame, notebook_frame, patches
 from lectorium.hosts.mkdocs.defaults import (
     add_labels,
     apply_defaults,
@@ -147,6 +147,7 @@ class MkDocsHost:
         return page.content
 
     def finish_pages(self, environment: jinja2.Environment) -> Any:
+        self.environment = environment
         if self.is_self_contained:
             self.site.finish_all()
         for name, page in self.theirs.items():
@@ -266,6 +267,15 @@ class MkDocsHost:
         self, site: Site, translated: Callable[[str], str]
     ) -> Callable[[SitePage, str], str]:
         return editions.theme_for(self, site, translated)
+
+    def themed(self, path: str, title: str, content: str) -> str:
+        def render() -> bytes:
+            site = self.navigation, self.files, self.config
+            return frame.themed(path, title, content, site, self.environment).encode()
+
+        return self.site.remember(
+            None, "themed", (self.menu, path, title, content), render
+        ).decode()
 
     def use_idle_time(self) -> None:
         environment = self.config.theme.get_env()
