@@ -13,10 +13,11 @@ from pathlib import Path
 from statistics import median
 
 from benchmark.content import EXPLORER_STATES
+from benchmark.edits import copy_the_course, edit_times, picture_times
 from benchmark.timing import builds, fetch, serving, timed, typical
 from benchmark.tools import LECTORIUM, PEER_TOOLS, ROOT, Tool, install_peers
 
-PARTS = ("builds", "explorers", "handouts", "course")
+PARTS = ("builds", "explorers", "handouts", "course", "edits")
 SMALL = 12  # pages, for explorers and handouts
 
 
@@ -90,10 +91,7 @@ def compare_handouts(work: Path) -> None:
 def time_the_course(work: Path) -> None:
     rows = []
     for command in ("lectorium build", "lectorium build --html-only", "mkdocs build"):
-        folder = work / command.replace(" ", "_")
-        for name in ("docs", "snippets"):
-            shutil.copytree(ROOT / name, folder / name)
-        shutil.copy(ROOT / "mkdocs.yml", folder)
+        folder = copy_the_course(work / command.replace(" ", "_"))
         usages = [timed(command.split(), folder, LECTORIUM.environment) for _ in ("cold", "again")]
         with min(folder.glob("docs/03*/index.md")).open("a") as lecture:
             lecture.write("\nOne more sentence.\n")
@@ -101,6 +99,24 @@ def time_the_course(work: Path) -> None:
         times = [seconds(usage.seconds) for usage in usages]
         rows.append([f"`{command}`", *times, f"{usages[0].megabytes:.0f} MB"])
     table(["This course", "Cold", "Nothing changed", "Prose edit", "Largest process"], rows)
+
+
+def time_edits(work: Path) -> None:
+    folder = copy_the_course(work / "edits")
+    cold, picture = picture_times(folder)
+    row = [
+        "`lectorium build --html-only`",
+        seconds(cold),
+        seconds(picture),
+        f"{cold / picture:.1f}x",
+    ]
+    table(["This course", "Cold", "After adding a picture", "Ratio"], [row])
+    rows = [
+        [name, *map(seconds, (first, last, value)), f"{first / last:.1f}x", f"{first / value:.1f}x"]
+        for name, (first, last, value) in edit_times(folder).items()
+    ]
+    heading = ["Preview, save to served", "First cell", "Last cell", "New value"]
+    table([*heading, "Ratio: last cell", "Ratio: value"], rows)
 
 
 def main() -> None:
@@ -127,6 +143,8 @@ def main() -> None:
             compare_handouts(work)
         if "course" in arguments.parts:
             time_the_course(work)
+        if "edits" in arguments.parts:
+            time_edits(work)
 
 
 main()

@@ -94,14 +94,16 @@ def builds(tool: Tool, folder: Path, pages: int) -> tuple[dict[str, float], floa
 
 
 @contextmanager
-def serving(tool: Tool, folder: Path) -> Iterator[str]:
+def serving(
+    tool: Tool, folder: Path, page: str = EDITED_URL, text: str = PROSE_MARK
+) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     quiet = subprocess.DEVNULL
     command = [*tool.serve, address]
     server = subprocess.Popen(command, cwd=folder, env=tool.environment, stdout=quiet, stderr=quiet)
     try:
-        wait_for(f"http://{address}/{EDITED_URL}", PROSE_MARK)
+        wait_for(f"http://{address}/{page}", text)
         time.sleep(3)  # an author does not save in the first seconds
         yield f"http://{address}/"
     finally:

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has 
 
 # Each cell takes long enough to be worth a checkpoint.
 WORK = "time.sleep(0.1)\n"
+FIGURE = "import matplotlib.pyplot as plt\nplt.title('A')"  # which leaves a font open
 CELLS = [
     "import random, tempfile, threading, time\nimport numpy as np\n"
     "rng, seen = np.random.default_rng({n}), [{n}]\nfolder = tempfile.gettempdir()",
@@ -109,7 +110,7 @@ def test_the_preview_equals_a_cold_build_after_any_edits(tmp_path, seed, start):
 
 def test_an_edit_runs_only_what_follows_it_and_no_process_is_left(course):
     def page(value, last):
-        first = cell(f"import os, time\nfirst = os.getpid()\n{WORK}")
+        first = cell(f"import os, time\nfirst = os.getpid()\n{FIGURE}\n{WORK}", 'alt="A"')
         second = cell(f"second = os.getpid()\n{WORK}")
         return f"{first}Is {value}.\n\n{second}{cell(f'print({last}, first, second)')}"
 

@@ -105,6 +105,8 @@ class Checkpointer:
         """Forks share their position in a file, so each copy needs its own descriptors."""
         for descriptor, position in positions.items():
             link = f"/proc/self/fd/{descriptor}"
+            if not os.path.lexists(link):  # matplotlib closes its fonts after a fork
+                continue
             flags = fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_ACCMODE | os.O_APPEND)
             if name := self._printed.get(descriptor):  # it now goes to the new job
                 with (folder / name).open("ab") as file:

@@ -66,20 +66,29 @@ class Pool:
         then: Callable[[str, Run], None],
         checkpoint: Forker | None = None,
     ) -> Future[Run]:
-        """`then` sees the job's name and its run before anyone waiting for it does."""
-        starter = checkpoint or self._ready()
+        """`then` sees the job's name and its run before anyone waiting for it does.
 
-        def work() -> Run:
+        If the checkpoint cannot resume, the job is changed to begin at the top.
+        """
+        server = self._ready()
+
+        def attempt(starter: Forker | Spawner) -> tuple[str, Run, bool]:
             folder = self.scratch / str(next(self._names))
             folder.mkdir()
             try:
                 (folder / "job").write_text(json.dumps(job))
                 process = None if stop.is_set() else starter.launch(folder, job["imports"])
                 ending = _watch(process, folder, job, stop) if process else _crash(None)
-                run = _collect(folder, job, ending)
+                return folder.name, _collect(folder, job, ending), (folder / "results").exists()
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
-            then(folder.name, run)
+
+        def work() -> Run:
+            name, run, has_begun = attempt(checkpoint or server)
+            if checkpoint and not has_begun:  # it has died, as under a lack of memory
+                job["first"] = job["elapsed"] = 0
+                name, run, _ = attempt(server)
+            then(name, run)
             return run
 
         return self._threads.submit(work)

@@ -249,20 +249,18 @@ class Runner:
             }
             task.began = len(self.writes)
             task.attempt = self.pool.submit(
-                job, self.stop, partial(self._keep, task, base), base.forker if base else None
+                job, self.stop, partial(self._keep, task, job, base), base.forker if base else None
             )
             self.started.append(task.attempt)
 
-    def _keep(self, task: Task, base: Checkpoint | None, job: str, run: Run) -> None:
+    def _keep(self, task: Task, job: Job, base: Checkpoint | None, name: str, run: Run) -> None:
         """Completes the run with the results that it could skip, and caches it."""
         trace, keys = run["trace"], task.keys["steps"]
-        if base:
-            run["steps"][:0] = (
-                base.results[key].copy() for key in keys[: keys.index(base.key) + 1]
-            )
+        if base := base if job["first"] else None:
+            run["steps"][:0] = (base.results[key].copy() for key in keys[: job["first"]])
             add_inputs(trace, base.trace)
         if self._is_editing:
-            self.pool.checkpoints.keep(task.path, job, keys, run, self.project, base)
+            self.pool.checkpoints.keep(task.path, name, keys, run, self.project, base)
         if "library_files" in trace and (rest := task.known[len(run["steps"]) :]):
             run["steps"] += (result for result in rest if result is not None)
             trace["dependencies"] = task.known_trace["dependencies"] | trace["dependencies"]
