@@ -23,6 +23,7 @@ plugins:
   - mkdocstrings: {handlers: {python: {paths: [.]}}}
   - macros: {j2_variable_start_string: "[[", j2_variable_end_string: "]]"}
 extra: {term: spring}
+markdown_extensions: [pymdownx.highlight: {anchor_linenums: true}]
 """
 NOTEBOOK = "# %%\nx = 6 * 7\n\n# %% [markdown]\n# It is {{ x }}.\n"
 POST = (
@@ -32,7 +33,7 @@ POST = (
     + "<!-- more -->\n\n<!-- a private note -->\n\nThe rest.\n"
 )
 POST_FILE = "blog/2026/03/01/first.html"
-MODULE = 'def double(x: int) -> int:\n    """Twice `x`."""\n    return 2 * x\n'
+MODULE = 'def double(x: int) -> int:\n    """Twice `x`, or {{ 2 }}."""\n    return 2 * x\n'
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,7 @@ def shared(tmp_path_factory):
     course.page(NOTEBOOK, "lab.py").page(NOTEBOOK, "raw.py").page("{}", "other.ipynb")
     course.page("# News", "blog/index.md").page(POST, "blog/posts/first.md")
     course.page("# Tags\n\n<!-- material/tags -->\n", "tags.md")
+    course.page("# Code\n\n```python\nx = 1\n```\n", "code.md")
     course.write("sums.py", MODULE)
     course.page("# API\n\n::: sums.double\n    options:\n      heading_level: 3\n", "api.md")
     course.build_ok()
@@ -80,7 +82,7 @@ def test_offline_search_has_the_results(shared):
 def test_macros_and_mkdocstrings_fill_in_their_parts(shared):
     assert "In spring it is 3." in shared.text()
     assert 'href="api.html#sums.double"' in shared.html()
-    assert "Twice x." in shared.text("api.html")
+    assert "Twice x, or {{ 2 }}." in shared.text("api.html")
 
 
 def test_a_posts_claim_is_checked_and_no_plugin_adds_a_cell_in_silence(course):

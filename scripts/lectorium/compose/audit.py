@@ -40,7 +40,7 @@ def audit(page: Page, root: Element) -> Iterator[Problem]:
     for syntax, advice in LEFT_AS_TEXT:
         # What the source does not have as such was escaped on purpose.
         for text in syntax.findall(prose):
-            if (text[:2] if text[0] == "{" else text) in page.source:
+            if text[:4] in page.skeleton if text[0] == "{" else text in page.source:
                 cause = f"`{text}` would be published as text"
                 yield Problem(page.path, line_of(page.source, text), cause, advice)
                 break

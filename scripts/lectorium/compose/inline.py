@@ -53,7 +53,7 @@ class Inlines:
             attributes = json.loads(node.attr("lx-attributes") or "{}")
             attributes[name] = self.html(escape(node.attr(name) or ""))
             node.attrs["lx-attributes"] = json.dumps(attributes)
-        for link in root.select('a[href^="#"]'):
+        for link in root.select('a[href^="#"]:not(pre a)'):  # code may have an anchor for each line
             if not len(link):
                 name = self._name_of(unquote(link.attr("href") or "")[1:], line_of_node(link))
                 mark(link, "reference").add_class("lx-ref").set_inner_html(name)

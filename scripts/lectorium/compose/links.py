@@ -39,7 +39,7 @@ def mark_links(root: Element, page: Page, place: Place) -> tuple[list[Link], lis
             line = line_of(page.source, address, start=line_of_node(node))
             problems.append(Problem(page.path, line, f"{address} is not an address", "Correct it."))
             continue
-        is_reference = node.tag == "a" and bool(address) and not len(node)
+        is_reference = node.tag == "a" and bool(address) and not (len(node) or node.closest("pre"))
         if is_reference and target and anchor:
             mark(node, "reference").add_class("lx-ref").set_text(placeholder(target, anchor))
         elif is_reference:
