@@ -25,7 +25,7 @@ from snippets.data import FOLDER
 
 columns = ["day", "hr", "weathersit", "temp", "hum", "casual", "registered"]
 bikes = pd.read_csv(FOLDER / "bike_sharing.csv")[[*columns, "bikers"]]
-bikes.head(2).T
+bikes.head(2).astype(str).T
 
 # %% [markdown]
 # !!! exercise "Count the rows"
@@ -66,7 +66,7 @@ bikes.head(2).T
 #
 # ## Encode by hand
 #
-# These loans are simulated, and low earners often leave their income blank. A **seed** fixes the random numbers, so you get the same table on every run.
+# These loans are simulated, and low earners often leave their income blank. `mask` turns the chosen values into gaps. A **seed** fixes the random numbers, so you get the same table on every run.
 
 # %%
 # run id="loans" caption="The first rows of the simulated loans. Income is in UAH a month."
@@ -196,10 +196,10 @@ for day in monday, tuesday:
 # Each time she gets the income of the other applicant.
 #
 # !!! exercise short "Repair it"
-#     Fill the gap so that the teacher gets the same income on both days. Store that income in `teacher_income`.
+#     Fill the gap so that the teacher gets the same income on both days. Treat `loans` as the training set. Store that income in `teacher_income`.
 #
 #     ??? solution
-#         ```python run check="teacher_income"
+#         ```python run check="np.ravel(teacher_income)"
 #         imputer = SimpleImputer(strategy="median").fit(loans[["income"]])
 #         teacher_income = imputer.transform(monday)[0, 0]
 #         ```

@@ -57,7 +57,7 @@ print(X[:3] @ guess)
 # %% [markdown]
 # Check the first prediction on a calculator.
 #
-# If the residuals still rose or fell with some column, we could improve the fit by changing that column's coefficient. So at the best fit, each column times the residuals must sum to zero. With $r = y - X\hat\beta$, these conditions are the **normal equations**:
+# If the residuals still rose or fell with some column, we could improve the fit by changing that column's coefficient. So multiply any column by the residuals, row by row. At the best fit, these products must sum to zero. With $r = y - X\hat\beta$, these conditions are the **normal equations**:
 #
 # $$
 # X^\top X \hat\beta = X^\top y. \label{normal}
@@ -174,7 +174,7 @@ fits.head().round(0)
 #    and (abs(fits.Sum / model.coef_[0] - 1) < 0.01).all() }}
 #
 # !!! exercise "Collinearity in real data"
-#     The bicycle file has `temp`, and also `atemp`, the temperature as it feels. With statsmodels, fit `bikers` in `midday` to `temp` alone, and then to both. Store the two standard errors of `temp` in a list `errors`. A fit keeps them in `bse`. What has happened?
+#     The bicycle file has `temp`, and also `atemp`, the temperature as it feels. With statsmodels, fit `bikers` in `midday` to `temp` alone, and then to both. Store the two standard errors of `temp` in a list `errors`. A fit gives one as `fit.bse["temp"]`. What has happened?
 #
 #     ??? solution
 #         ```python run check="errors"

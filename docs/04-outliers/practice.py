@@ -24,33 +24,33 @@ SEED = 1
 n = 300
 listings = simulated_listings(n + 3000, seed=SEED)
 X, X_test = listings[VARIABLES][:n], listings[VARIABLES][n:]
-honest, y_test = np.split(listings["price"].to_numpy(), [n])
+correct, y_test = np.split(listings["price"].to_numpy(), [n])
 
 bad = np.arange(n) < 30  # the rows are in random order
-y = np.where(bad, 10 * honest, honest)
+y = np.where(bad, 10 * correct, correct)
 
 
 def mae_on_test(model):
     return mean_absolute_error(y_test, model.predict(X_test))
 
 
-ideal = LinearRegression().fit(X, honest)
+ideal = LinearRegression().fit(X, correct)
 plain = LinearRegression().fit(X, y)
 r_plain = y - plain.predict(X)
 print(f"{mae_on_test(ideal):,.0f}  {mae_on_test(plain):,.0f}")
 
 # %% [markdown]
-# The typos raise the test MAE from {{ mae_on_test(ideal):,.0f }} to {{ mae_on_test(plain):,.0f }} UAH. Where do you expect the residuals of the honest rows to lie? Decide, and then look at [](#residuals).
+# The typos raise the test MAE from {{ mae_on_test(ideal):,.0f }} to {{ mae_on_test(plain):,.0f }} UAH. Where do you expect the residuals of the correct rows to lie? Decide, and then look at [](#residuals).
 # {{ assert mae_on_test(plain) > 3 * mae_on_test(ideal) }}
 
 # %%
-# run code="fold" id="residuals" caption="Residuals of least squares on the simulated training set with typos." alt="The honest rows form a sloping band below zero, and the typos are scattered far above it."
+# run code="fold" id="residuals" caption="Residuals of least squares on the simulated training set with typos." alt="The correct rows form a sloping band below zero, and the typos are scattered far above it."
 from snippets.style import BLUE, GREEN, GREY, RED, figure, thousands
 
 fig, ax = figure()
 predicted = plain.predict(X)
 ax.axhline(0, color=GREY, linewidth=1)
-ax.plot(predicted[~bad], r_plain[~bad], ".", color=BLUE, label="Honest")
+ax.plot(predicted[~bad], r_plain[~bad], ".", color=BLUE, label="Correct")
 ax.plot(predicted[bad], r_plain[bad], "X", color=RED, label="Extra zero")
 ax.set(xlabel="Predicted, UAH", ylabel="Residual, UAH")
 ax.xaxis.set_major_formatter(thousands())
@@ -58,13 +58,13 @@ ax.yaxis.set_major_formatter(thousands())
 legend = fig.legend(loc="outside upper center", ncols=2)
 
 # %% [markdown]
-# Of the {{ np.sum(~bad) }} honest rows, {{ np.sum(r_plain[~bad] < 0) }} lie below zero. The fit is now too high for ordinary phones. The mean residual cannot warn you. For least squares with an intercept, it is always zero on the training rows.
+# Of the {{ np.sum(~bad) }} correct rows, {{ np.sum(r_plain[~bad] < 0) }} lie below zero. The fit is now too high for ordinary phones. The mean residual cannot warn you. For least squares with an intercept, it is always zero on the training rows.
 # {{ assert np.mean(r_plain[~bad] < 0) > 0.75 and abs(r_plain.mean()) < 1e-6 }}
 #
 # ## Write Huber's fit
 #
 # !!! exercise "A robust spread"
-#     Write `robust_sd(r)` for a NumPy array of residuals. It returns `1.4826` times their median absolute deviation.
+#     Write `robust_sd(r)` for a NumPy array of residuals. It returns `1.4826` times their median absolute deviation. The lecture rounded this factor, so use all its digits here.
 #
 #     ??? solution
 #         ```python run check="robust_sd(np.array([-30, -10, 10, 20, 400]))"
@@ -103,13 +103,13 @@ legend = fig.legend(loc="outside upper center", ncols=2)
 #         by_round = {k: mae_on_test(huber(X, y, k)) for k in [1, 2, 3, 30]}
 #         ```
 #
-#         The first round is plain least squares, with a test MAE of {{ by_round[1]:,.0f }} UAH. The next two give {{ by_round[2]:,.0f }} and {{ by_round[3]:,.0f }} UAH. Each round makes the typos easier to see, and lowers their weights. The fit ends at {{ by_round[30]:,.0f }} UAH, close to the result with honest prices.
+#         The first round is plain least squares, with a test MAE of {{ by_round[1]:,.0f }} UAH. The next two give {{ by_round[2]:,.0f }} and {{ by_round[3]:,.0f }} UAH. Each round makes the typos easier to see, and lowers their weights. The fit ends at {{ by_round[30]:,.0f }} UAH, close to the result with correct prices.
 #         {{ assert by_round[1] > by_round[2] > by_round[3] }}
 #         {{ assert by_round[30] < 1.15 * mae_on_test(ideal) }}
 #
 # ## The same in scikit-learn
 #
-# `HuberRegressor` has the same loss, but it estimates the spread in another way. So its coefficients differ a little from yours. It works best with standardised variables. The setting `alpha=0` turns off its penalty on large coefficients.
+# `HuberRegressor` has the same loss, but it estimates the spread in another way. So its coefficients differ a little from yours. It works best with standardised variables. The setting `alpha=0` turns off a feature that moves the slopes towards zero. [Topic 8](../08-overfitting/index.md) explains that feature.
 
 # %%
 from sklearn.pipeline import make_pipeline
@@ -145,7 +145,7 @@ r_robust = y - robust.predict(X)
 #
 # ## Too many typos
 #
-# A robust fit follows the majority of the rows. What share of typos do you think it can bear? We raise the share, and repeat the test on many training sets.
+# A robust fit follows the majority of the rows. At what share of typos do you think it will fail? We raise the share, and repeat the test on many training sets.
 
 # %%
 # run code="fold" id="breakdown" caption="Median test MAE over {{ runs }} simulated training sets, as the share of typos grows." alt="Least squares gets steadily worse from the start. Huber's fit stays level at first, and then rises steeply."
@@ -177,7 +177,7 @@ def with_editions(prices):
     return np.where(np.arange(len(prices)) % 10 == 0, 3 * prices, prices)
 
 
-y_real, y_real_test = with_editions(honest), with_editions(y_test)
+y_real, y_real_test = with_editions(correct), with_editions(y_test)
 
 # %% [markdown]
 # !!! exercise "The value of the stock"
@@ -196,7 +196,7 @@ y_real, y_real_test = with_editions(honest), with_editions(y_test)
 #
 # ## A bad value in real data
 #
-# These are the real bike rentals of the lecture, for the hour from 17:00. The weather columns are scaled to lie between 0 and 1.
+# These are the real bicycle rentals of the lecture, for the hour from 17:00. The weather columns are scaled to lie between 0 and 1.
 
 # %%
 # run id="ranges" caption="The range of each column on the real evenings."

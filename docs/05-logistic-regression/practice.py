@@ -10,6 +10,7 @@
 # We start with simulated loans, and $Y = 1$ is a default. The matrix `X` has a column of ones and a column of debts. So `X @ beta` is the linear predictor of every loan.
 
 # %%
+# run caption="The first of the simulated loans. Debt is a percentage of income."
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
@@ -102,7 +103,7 @@ print(model.intercept_.round(2), model.coef_[0].round(3))
 
 # %% [markdown]
 # !!! exercise "Check the library"
-#     Get each loan's probability of default from `model`. Put their sum in `expected`, rounded to a whole number. Compare it with the number of defaults, and with the sum of `model.predict`.
+#     Get each loan's probability of default from `model`. Put their sum in `expected`, rounded to a whole number. Compare it with the number of defaults. Then add up the results of `model.predict`, which gives 0 or 1 for each loan. Why is this sum different?
 #
 #     ??? solution
 #         ```python run check="expected"
@@ -165,9 +166,10 @@ draw_fits(age, defaulted, curves, "Age, years")
 #
 # ## Real calls
 #
-# A Portuguese bank rang its customers to offer a deposit. Here $Y = 1$ means that the customer accepted. The column `housing` says whether the customer has a housing loan, and `loan` whether she has a personal loan. The data is from S. Moro, P. Rita and P. Cortez (CC BY 4.0).
+# A Portuguese bank telephoned its clients to offer a deposit. Here $Y = 1$ means that the client accepted. The column `housing` says whether the client has a housing loan, and `loan` whether she has a personal loan. The data are from S. Moro, P. Rita and P. Cortez (CC BY 4.0).
 
 # %%
+# run caption="The first of the real calls."
 from snippets.data import FOLDER
 
 calls = pd.read_csv(FOLDER / "bank_marketing.csv")
@@ -186,7 +188,7 @@ calls[["housing", "loan", "deposit"]].head()
 #         neither, both = bank.predict_proba([[0, 0], [1, 1]])[:, 1]
 #         ```
 #
-#         The odds ratios are {{ ratios[0] }} and {{ ratios[1] }}, so each kind of loan goes with about half the odds. For the manager: "The model expects {{ neither:.0% }} of customers with no loan to accept, and {{ both:.0% }} of those with both loans."
+#         The odds ratios are {{ ratios[0] }} and {{ ratios[1] }}, so each kind of loan goes with about half the odds. For the manager: "The model expects {{ neither:.0% }} of clients with no loan to accept, and {{ both:.0% }} of those with both loans."
 #         {{ assert (abs(ratios - 0.5) < 0.11).all() }}
 #
 # Go on to the [homework](homework.md) and the [quiz](quiz.md), or back to the [lecture](index.md).
