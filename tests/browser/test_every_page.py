@@ -18,10 +18,14 @@ RULES_OF_APPEARANCE = ["color-contrast", "link-in-text-block", "scrollable-regio
 
 
 def pages_in(site, part):
-    """The addresses of all that was built from a file or folder of docs/, notebooks included."""
+    """The addresses of all that was built from a file or folder of docs/, notebooks included.
+
+    Decks are visited in test_presenting.py.
+    """
     files = [site / "index.html"]
     if part != "index.md":
         files = sorted((site / part.removesuffix(".md")).rglob("index.html"))
+    files = [file for file in files if b'class="lx-deck"' not in file.read_bytes()]
     assert files
     return [file.relative_to(site).as_posix().removesuffix("index.html") for file in files]
 

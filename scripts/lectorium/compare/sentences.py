@@ -36,7 +36,7 @@ class Wording:
         self.positions = {token: position for position, token in enumerate(steps)}
         self.sentences: dict[str, str] = {}
         self.labels: dict[str, str] = {}  # of cells: "Figure 3"
-        root = document.tree(PLAIN).remove(".lx-label, a[download]")
+        root = document.tree(PLAIN).remove(".lx-label, a[download], [lx-from]")
         for node in root.select(f"{of_kind('value', 'formula')}[lx-part]"):
             node.replace_with(Text(self._expanded(_token(node))))
         for node in root.select(of_kind("cell")):

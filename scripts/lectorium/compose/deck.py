@@ -19,6 +19,7 @@ from lectorium.core.results import Results
 NOTES = ":is(.admonition, details).notes"
 PICTURES = f"{of_kind('plot', 'chart')}, img"
 SHOWABLE = of_kind("figure", "equation", "question", "exercise", "statement")
+RUN_ON_NOTES = re.compile(r'(?m)^(?:!!!|\?\?\?\+?) ?[Nn]otes(?!\s*$| +"[^\n]*" *$)\b')
 WIDE = 2.2  # a picture this many times as wide as it is high has its text below it
 # Gives the document that is published as a file. The deck's own file stands for its lecture's.
 Find = Callable[[str], Document | None]
@@ -35,11 +36,18 @@ def compose_deck(
     for request in root.select("[lx-show]"):
         copier.answer(request)
     root = _slides(root)
-    lines = [line_of_node(slide) for slide in elements(root)]
     for number, slide in enumerate(elements(root), 1):
         slide.attrs["id"] = f"slide-{number}"
-    if not lines:
+    if not elements(root):
         problems.append(Problem(page.path, 1, "the deck has no slides", "Start each with `## `."))
+    for found in RUN_ON_NOTES.finditer(page.source):
+        cause, advice = (
+            "these notes would be lost",
+            "Start them on the next line, indented by four.",
+        )
+        problems.append(
+            Problem(page.path, page.source.count("\n", 0, found.start()) + 1, cause, advice)
+        )
     document = replace(
         document, html=root.inner_html, anchors=anchors_in(root), cells=[], is_deck=True
     )
@@ -59,6 +67,8 @@ def _with_requests(html: str, page: Page) -> str:
         line = next((at for at, text in lines if written.search(text)), line + 1)
         facts = {"lx-show": address, "lx-line": str(line), "class": image.attr("class") or ""}
         request = Element("div", facts)
+        if caption := image.attr("alt"):
+            request.append(Element("p", {"class": "lx-table-note"}, [Text(caption)]))
         image.replace_with(request)
         if (paragraph := request.closest("p")) and paragraph == request.parent:
             after = Element("p", None, list(request.next_siblings))
@@ -66,8 +76,11 @@ def _with_requests(html: str, page: Page) -> str:
             for part in (paragraph, after):
                 if not (part.text.strip() or elements(part)):
                     part.extract()
-    for notes in root.select(NOTES):
-        notes.remove(":scope > .admonition-title, :scope > summary")
+    for title in root.select(f"{NOTES} > :is(.admonition-title, summary)"):
+        if title.text == "Notes":
+            title.extract()
+        else:
+            title.tag, title.attrs["class"] = "p", ""
     return root.inner_html
 
 
@@ -100,10 +113,11 @@ class Copier:
             if (original := cell and cell.select_one(f"{of_kind('code')} > .highlight")) is None:
                 return self._report(request, f"`{anchor}` has no code to show", "Remove `.code`.")
         copy = self._copy(original, source, line)
-        if request.has_class("no-caption"):
+        own_caption = elements(request)
+        if own_caption or request.has_class("no-caption"):
             for caption in copy.select("figcaption"):
                 caption.clear()
-        request.replace_with(copy)
+        request.replace_with(Element("div", None, [copy, *own_caption]) if own_caption else copy)
 
     def _copy(self, original: Element, source: Document, line: int) -> Element:
         holder = parse(original.html).remove(f"{of_kind('solution')}, details.lx-code")
@@ -182,6 +196,6 @@ def _left_part(body: Element, title: Element | None) -> Element | None:
         return [*pictures, *blocks][0]
     if len(pictures) != 1 or not any(block.matches("ul, ol") for block in blocks):
         return None
-    svg = pictures[0].select_one("svg[viewBox]")
+    svg = pictures[0].select_one("svg")
     box = re.findall(r"[\d.]+", svg.attr("viewBox") or "") if svg else []
     return None if len(box) == 4 and float(box[2]) >= WIDE * float(box[3]) else pictures[0]

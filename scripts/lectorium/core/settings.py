@@ -24,6 +24,7 @@ class Settings:
     site_url: str = ""  # empty if the course has no address
     language: str = "en"
     languages: tuple[str, ...] = ()  # of its other editions
+    is_translation: bool = False  # of an edition in another language
     paper: str = "a4"
     numbering: str = "page"  # or "topic"
     glossary: str = ""  # its path from the docs folder

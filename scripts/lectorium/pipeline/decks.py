@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lectorium.core.page import Page
 from lectorium.core.program import program_of
-from lectorium.core.results import Run
+from lectorium.core.results import Results, Run
 
 
 def joined(lecture: Page, deck: Page | None) -> Page:
@@ -15,17 +15,28 @@ def joined(lecture: Page, deck: Page | None) -> Page:
     return replace(lecture, parts=lecture.parts + deck.parts)
 
 
-def shares(run: Future[Run], lecture: Page) -> tuple[Future[Run], Future[Run]]:
+def divided(run: Run, lecture: Page, deck: Page | None) -> list[Results]:
+    """The results of each, from their joint run."""
+    own, rest = _halves(run, lecture)
+    return [Results(lecture, own), *([Results(deck, rest)] if deck else [])]
+
+
+def shares(run: Future[Run], lecture: Page) -> list[Future[Run]]:
     """The lecture's part of their joint run, and the deck's."""
-    count, own, rest = len(program_of(lecture)), Future[Run](), Future[Run]()
+    futures = [Future[Run](), Future[Run]()]
 
     def divide(done: Future[Run]) -> None:
-        for share, steps in ((own, slice(count)), (rest, slice(count, None))):
-            try:
-                whole = done.result()
-                share.set_result({**whole, "steps": whole["steps"][steps]})
-            except BaseException as error:
-                share.set_exception(error)
+        try:
+            for future, half in zip(futures, _halves(done.result(), lecture), strict=True):
+                future.set_result(half)
+        except BaseException as error:
+            for future in futures:
+                future.set_exception(error)
 
     run.add_done_callback(divide)
-    return own, rest
+    return futures
+
+
+def _halves(run: Run, lecture: Page) -> tuple[Run, Run]:
+    count = len(program_of(lecture))
+    return {**run, "steps": run["steps"][:count]}, {**run, "steps": run["steps"][count:]}

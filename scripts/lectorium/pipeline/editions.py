@@ -46,6 +46,7 @@ class TranslatedSite(Site):
             description="\n\n".join(map(text, filter(None, [course.description, NOTICE]))),
             site_url=course.site_url and f"{course.site_url.rstrip('/')}/{self.prefix}",
             language=language,
+            is_translation=True,
         )
         # Every page needs the glossary's terms.
         pages = sorted(original.pages.values(), key=lambda page: not self._is_glossary(page))

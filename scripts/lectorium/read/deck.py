@@ -13,6 +13,7 @@ from lectorium.read.text import numbered
 DECK_NAME = "slides.md"
 LECTURE_NAMES = ("index.md", "index.ipynb", "index.py", "README.md")
 ONLY_IN_DECKS = re.compile(r"(?m)^(?:(?:!!!|\?\?\?\+?) *[Nn]otes\b|!\[\]\([^)#]*#)")
+FENCED = re.compile(r"(?ms)^( *(```+|~~~+)[^\n]*)$.*?(?:^ *\2 *$|\Z)")
 CELL = re.compile(r"(?m)^[ >]*(?:```|~~~)+ *\w+ run\b")
 
 
@@ -35,6 +36,7 @@ def role_of(path: str, content: bytes, pages: Container[str], is_listed: bool) -
     stated = metadata(page.front_matter).get("deck")
     if stated is False:
         return Role()
+    text = FENCED.sub(r"\1", text)  # an example of a deck does not make one
     if stated or ONLY_IN_DECKS.search(text):
         return Role(True, lecture)
     reasons = {

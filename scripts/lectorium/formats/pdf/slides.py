@@ -14,7 +14,7 @@ from lectorium.core.document import Document
 from lectorium.core.edition import Edition
 from lectorium.core.nodes import elements, line_of_node, of_kind, parse, plain_text
 from lectorium.core.problems import CourseError, Problem
-from lectorium.formats.pdf import prose
+from lectorium.formats.pdf import pictures, prose
 from lectorium.formats.pdf.compiler import Typeset, typeset
 from lectorium.formats.pdf.converter import Converter
 from lectorium.formats.pdf.fonts import spelled_out
@@ -38,9 +38,16 @@ def _link(page: Converter, element: Element) -> str:
     return call("link", address, content(page.inside(element))) if address else page.inside(element)
 
 
+def _image(page: Converter, element: Element) -> str:
+    """Unlike a plot, an image keeps a width that its author gave it."""
+    return f"#{{let picture=picture.with(keeps-width:true);[{pictures.image(page, element)}]}}"
+
+
 SLIDE_RULES = {
     **RULES,
     "a": _link,
+    "img": _image,
+    ".lx-table-note": prose.wrapped_in("own-caption"),
     ".lx-source": prose.wrapped_in("small-print"),
 }
 
@@ -72,7 +79,7 @@ def deck_pdf(kind: Kind, deck: Document, edition: Edition) -> tuple[bytes, list[
             raise CourseError([Problem(deck.path, 1, cause, "Simplify what is named.")]) from None
 
     factors = [1.0] * len(slides)
-    is_translated = edition.locale.language != edition.settings.language
+    is_translated = edition.settings.is_translation
     least = limits.SLIDE_TEXT * (SHRINKING[-1] if is_translated else 1)
     smaller = iter(SHRINKING if is_translated else ())
     while True:
@@ -107,7 +114,7 @@ def _content(page: Converter, slide: Element, kind: Kind) -> tuple[list[Value], 
 
 
 def _faults(
-    facts: list[dict[str, Any]], pictures: dict[str, bytes], least: float
+    facts: list[dict[str, Any]], drawn: dict[str, bytes], least: float
 ) -> Iterator[tuple[int, tuple[str, str]]]:
     """The index of each slide that fails, with the cause and what to do."""
     index = 0
@@ -121,7 +128,7 @@ def _faults(
             )
             yield index, (cause, advice)
         if "picture" in fact:
-            fact["figure"] = _smallest_text(pictures[fact["picture"]], fact["width"])
+            fact["figure"] = _smallest_text(drawn[fact["picture"]], fact["width"])
         for name, advice in TOO_SMALL.items():
             if (size := fact.get(name)) is not None and round(size, 1) < least:
                 cause = f"the {name} on this slide has text of {size:.1f} points"
@@ -139,7 +146,7 @@ TOO_SMALL = {
 def _smallest_text(picture: bytes, width: float) -> float | None:
     """In points on the slide. An index or an exponent counts as the text that it belongs to."""
     is_svg = b"<svg" in picture[:2000]
-    svg = parse(picture.decode(errors="replace")).select_one("svg[viewBox]") if is_svg else None
+    svg = parse(picture.decode(errors="replace")).select_one("svg") if is_svg else None
     if svg is None:
         return None
     sizes = [
@@ -148,4 +155,4 @@ def _smallest_text(picture: bytes, width: float) -> float | None:
         if (found := FONT_SIZE.findall(text.html) or re.findall(r'font-size="([\d.]+)', text.html))
     ]
     box = (svg.attr("viewBox") or "").replace(",", " ").split()
-    return min(sizes) * width / float(box[2]) if sizes else None
+    return min(sizes) * width / float(box[2]) if sizes and len(box) == 4 else None

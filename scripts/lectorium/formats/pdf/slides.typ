@@ -1,6 +1,7 @@
 // A deck, one slide to a page or several. slides.css gives the same layout on the web.
 
 #import "settings.typ": *
+#import "blocks.typ"
 #import "formulas.typ"
 
 #let (slide-width, slide-height) = (960pt, 540pt)
@@ -8,13 +9,15 @@
 
 // These take the place of a page's parts.
 
+#let picture(keeps-width: false, ..rest) = blocks.picture(..rest) // among the notes
 #let floating(body) = body
 #let subheading(depth, body) = block(text(fill: accent, weight: "bold", body))
 #let finding(body) = block(width: 100%, above: 8pt, align(center, text(size: 18pt, body)))
 #let small-print(body) = block(width: 100%, text(size: 15pt, fill: muted, body))
+#let muted-caption(body) = align(center, block(align(left, text(size: 15pt, fill: muted, body))))
+#let own-caption(body) = block(width: 100%, above: 4pt, muted-caption(body))
 #let captioned(body, caption, on-top, whole) = block(width: 100%, {
-  let words = align(center, block(align(left, text(size: 15pt, fill: muted, caption))))
-  let parts = (block(width: 100%, body), words)
+  let parts = (block(width: 100%, body), muted-caption(caption))
   stack(spacing: 10pt, ..if on-top { parts.rev() } else { parts })
 })
 #let exercise(name, title, body, ..rest) = block(width: 100%, body)
@@ -24,6 +27,7 @@
   body-indent: 0.8em,
   ..choices.map(array.last),
 )
+#let quotation(body) = block(stroke: (left: 3pt + luma(210)), inset: (left: 0.8em, y: 0.3em), body)
 #let m-display(body, number) = block(width: 100%, spacing: 36pt, text(size: 1.2em, {
   layout(size => report(formula: text.size.pt() * calc.min(1, size.width / (measure(body).width + 1pt))))
   formulas.m-display(body, if number != none { text(size: 0.7em, fill: muted, number) })
@@ -31,19 +35,21 @@
 
 // A part is a function of how to draw a picture. Pictures get the height that the rest leaves.
 #let fitted-part(part, reserved) = layout(size => {
-  let sized(room) = (file, alt, points, percent, in-text) => block(width: 100%, if room != none {
-    layout(line => {
+  let draw(room, file, alt, points, percent, in-text, keeps-width: false) = block(width: 100%, {
+    if room != none { layout(line => {
       let natural = measure(image(file))
-      let width = calc.min(line.width * if percent == none { 1 } else { percent / 100 }, room * (natural.width / natural.height))
+      let wish = if keeps-width and points != none { points / 0.75 * 1pt } else { line.width }
+      if percent != none { wish = line.width * percent / 100 }
+      let width = calc.min(wish, line.width, room * (natural.width / natural.height))
       report(picture: file, width: width.pt())
       align(center, image(file, alt: alt, width: width))
-    })
+    }) }
   })
-  let height(room) = measure(block(width: size.width, (part.body)(sized(room)))).height
-  let spare = size.height - height(none) - reserved
+  let body(room) = block(width: size.width, align(top, (part.body)(draw.with(room))))
+  let spare = size.height - measure(body(none)).height - reserved
   let room = calc.max(spare / calc.max(part.pictures, 1), 1pt)
   report(spare: spare.pt(), pictures: part.pictures)
-  block(width: 100%, height: size.height, align(part.align, block(width: 100%, align(top, (part.body)(sized(room))))))
+  block(width: 100%, height: size.height, align(part.align, body(room)))
 })
 
 #let slide(number, count, title, shape, parts, factor) = block(

@@ -47,7 +47,7 @@
     notes.innerHTML = isSpeaker ? (slides[at].querySelector(".lx-notes")?.innerHTML ?? "") : "";
     const address = new URL(location);
     address.hash = slides[at].querySelector(".lx-slide-title[id]")?.id ?? slides[at].id;
-    history.replaceState(history.state, "", address);
+    history.replaceState({ at, step }, "", address);
     if (has("overview")) slides[at].scrollIntoView({ block: "nearest" });
     if (isOwn) tell();
   }
@@ -57,7 +57,9 @@
 
   function showAddressed() {
     const slide = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-    show(slides.indexOf(slide?.closest(".lx-slide")));
+    // After a reload the place is known, even if the slide's title has been edited.
+    const index = slide ? slides.indexOf(slide.closest(".lx-slide")) : (history.state?.at ?? 0);
+    show(index, history.state?.step);
   }
 
   function overview(isOn) {
