@@ -85,7 +85,7 @@ score = neighbours(known, new)
 #         {{ assert np.isclose(auc(y, score), roc_auc_score(y, score)) }}
 #         {{ assert np.isclose(auc(y, np.exp(score)), 1 - auc(y, -score)) }}
 #
-# How much would the AUC change on another validation set? The **bootstrap** estimates this. It draws many sets of the same size from our rows, at random and with repeats. Each row of `resamples` holds the row numbers of one such set.
+# How much would the AUC change on another validation set? The **bootstrap** estimates this. It draws many sets of the same size from our rows, at random and with replacement: a row can be drawn several times. Each row of `resamples` holds the row numbers of one such set.
 
 # %%
 resamples = rng.integers(len(y), size=(100, len(y)))
@@ -106,7 +106,7 @@ resamples = rng.integers(len(y), size=(100, len(y)))
 # ## Calibration
 #
 # !!! exercise "The riskiest applicants"
-#     Take the applicants whose score is above a half. Make the list `top`, with their mean score and then their share of defaults. Find the standard error of that share. How would you judge the gap between the two numbers?
+#     Take the applicants whose score is above a half. Make the list `top`, with their mean score and then their share of defaults. Find the standard error of that share. Are the two numbers more than two standard errors apart?
 #
 #     ??? solution
 #         ```python run check="top"

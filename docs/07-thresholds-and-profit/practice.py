@@ -57,7 +57,7 @@ print(theirs)
 # {{ assert theirs[0, 1] != theirs[1, 0] }}
 #
 # !!! exercise "Precision and recall"
-#     From the array `theirs`, compute `precision`, `recall` and `f1` for the defaults. Compare them with `classification_report` from `sklearn.metrics`.
+#     From the array `theirs`, compute `precision`, `recall` and `f1` for the defaults, without rounding. Compare them with `classification_report` from `sklearn.metrics`.
 #
 #     ??? solution
 #         ```python run check="[precision, recall, f1]"
@@ -94,6 +94,8 @@ grid = np.arange(101) / 100
 #         The highest profit is {{ profits.max():.0f }} UAH, at a threshold of {{ grid[profits.argmax()]:.2f }}. The cost ratio is {{ -e[0, 1] / e[0, 0]:.0f }}, so the formula gives {{ e[0, 0] / (e[0, 0] - e[0, 1]):.3f }}.
 #
 # scikit-learn can search for the threshold too. We give it a function that computes the profit of some decisions.
+#
+# To draw the result, we use two of the course's functions. `best_threshold` is the lecture's formula. `profit_curve` gives the profit at each threshold, as in the last exercise.
 
 # %%
 from sklearn.frozen import FrozenEstimator

@@ -1,11 +1,11 @@
 # ---
-# description: Fit polynomials, spoil a model with useless variables, and repair it with ridge and the lasso.
+# description: Fit polynomials, damage a model with useless variables, and repair it with ridge and the lasso.
 # ---
 
 # %% [markdown]
 # # Practice: overfitting
 #
-# You will fit polynomials and measure both of their errors. Then you will spoil a good model with useless variables, and repair it with a penalty. Read the [lecture](index.md) first. Try each exercise before you open its solution. The later cells run without your answers.
+# You will fit polynomials and measure both of their errors. Then you will damage a good model with useless variables, and repair it with a penalty. Read the [lecture](index.md) first. Try each exercise before you open its solution. The later cells run without your answers.
 #
 # ## Polynomials
 #
@@ -30,7 +30,7 @@ new_price = true_price(new_age) + rng.normal(0, NOISE, len(new_age))
 
 # %% [markdown]
 # !!! exercise long "Fit a polynomial"
-#     Write `polynomial(degree)`. It returns a pipeline fitted to `age[:, None]` and `price`. Use three steps: `MinMaxScaler((-1, 1))`, `PolynomialFeatures` and `LinearRegression`. The first two are in `sklearn.preprocessing`. The first step keeps high powers small, so that rounding does not spoil the fit.
+#     Write `polynomial(degree)`. It returns a pipeline fitted to `age[:, None]` and `price`. The index `[:, None]` turns the ages into a table with one column. Use three steps: `MinMaxScaler((-1, 1))`, `PolynomialFeatures` and `LinearRegression`. The first two are in `sklearn.preprocessing`. The first step keeps high powers small, so that rounding does not damage the fit.
 #
 #     ??? solution
 #         ```python run check="polynomial(3).predict([[1], [4]])"
