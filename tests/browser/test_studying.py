@@ -261,3 +261,28 @@ def test_explorers_and_questions_need_no_theme_and_no_server(site, browser, tmp_
         expect(page.locator(".lx-sentence")).to_have_text("Codeword 1.")
         answer(page, 1, "No")
         expect(page.locator("#question-1").get_by_role("status")).to_contain_text("Hintword")
+
+
+@pytest.mark.parametrize(
+    ("language", "prose", "queries"),
+    [
+        ("uk", "Точність моделі залежить від викидів.", ["викид", "точністю", "моделями"]),
+        ("pl", "Dokładność modelu zależy od progów.", ["próg", "dokladnosci", "modelami"]),
+    ],
+)
+def test_search_ignores_endings_in_the_sites_language(course, visit, language, prose, queries):
+    theme = f"theme: {{name: material, language: {language}}}\n"
+    course.write("mkdocs.yml", "site_name: Test\nplugins: [search, lectorium]\n" + theme)
+    course.page(f"# Home\n\n{prose}").build_ok("--html-only")
+    page = visit(course.site).page
+    page.locator(".lx-search-button").click()
+    for words in queries:
+        expect(search(page, words).locator("mark")).to_have_count(1)
+
+
+def test_another_themes_own_search_gets_prose_and_no_solutions(course):
+    course.write("mkdocs.yml", "site_name: Test\ntheme: mkdocs\nplugins: [search, lectorium]\n")
+    course.page(HOMEWORK).build_ok("--html-only")
+    index = (course.site / "search/search_index.json").read_text("utf-8")
+    assert "among the outliers" in index
+    assert "secretword" not in index
