@@ -41,7 +41,7 @@ def search(page, words):
     if not page.get_by_role("searchbox").is_visible():
         page.get_by_role("button", name="Search").click()
     page.get_by_role("searchbox").fill(words)
-    return page.get_by_role("dialog", name="Search")
+    return page.get_by_role("dialog")
 
 
 class Handler(SimpleHTTPRequestHandler):
