@@ -12,12 +12,14 @@ SHORTEST_STEM = 3
 
 
 class Rules(TypedDict):
+    fillers: str  # words that a search leaves out of a query
     endings: str
     spellings: list[list[str]]
 
 
 RULES: dict[str, Rules] = {
     "uk": {
+        "fillers": "в від для до з і й коли на та таке у це чому що як",
         "endings": "ами|ями|ого|ому|ими|ів|їв|ах|ях|ам|ям|ом|ем|их|им|[аеиіїоуюяєйь]",
         # As in поріг and порогу, помилка and помилці, залишок and залишку.
         "spellings": [
@@ -27,6 +29,7 @@ RULES: dict[str, Rules] = {
         ],
     },
     "pl": {
+        "fillers": "a co czy dla dlaczego do i jak jest kiedy na o od sie to w z",
         "endings": "ami|ach|ego|emu|ych|ich|ymi|imi|ow|om|em|ej|ym|im|[aeijouy]",
         "spellings": [
             *map(list, zip("ąćęłńóśźż", "ecelnoszz", strict=True)),  # błąd and błędu
