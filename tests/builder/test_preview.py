@@ -52,7 +52,6 @@ def test_a_page_never_comes_with_the_problems_or_downloads_of_another_build(smal
         assert b"Mended." in preview.get("/index.ipynb")
 
 
-@pytest.mark.parametrize("program", ["lectorium", "mkdocs"])
 @pytest.mark.parametrize(
     ("path", "reading"),
     [
@@ -61,7 +60,7 @@ def test_a_page_never_comes_with_the_problems_or_downloads_of_another_build(smal
     ],
     ids=["outside", "native"],
 )
-def test_no_save_is_lost_while_pages_run(course, program, path, reading):
+def test_no_save_is_lost_while_pages_run(course, path, reading):
     code = f"""
         import ctypes, time
         libc, buffer = ctypes.CDLL(None), ctypes.create_string_buffer(1)
@@ -69,7 +68,7 @@ def test_no_save_is_lost_while_pages_run(course, program, path, reading):
         libc.mkdir(b"../read-" + seen, 0o700)
         while libc.access(b"../go-" + seen, 0): time.sleep(0.02)
         """
-    with serving(course.page("# Start"), program) as preview:
+    with serving(course.page("# Start")) as preview:
         wait_until(preview.builds)
         course.write(path, "1").write("../go-4", "")
         course.page(cell(code) + "Got {{ seen.decode() }}.")
@@ -79,8 +78,7 @@ def test_no_save_is_lost_while_pages_run(course, program, path, reading):
         preview.shows("Got 4.")
 
 
-@pytest.mark.parametrize("program", ["lectorium", "mkdocs"])
-def test_a_save_during_the_first_build_is_shown(course, program):
+def test_a_save_during_the_first_build_is_shown(course):
     code = """
         import ctypes, time
         libc = ctypes.CDLL(None)
@@ -92,7 +90,7 @@ def test_a_save_during_the_first_build_is_shown(course, program):
         wait_until((course.root.parent / "started").exists)
         course.page("Second thoughts.").write("../saved", "")
 
-    with serving(course.page(cell(code)), program, while_starting=save) as preview:
+    with serving(course.page(cell(code)), while_starting=save) as preview:
         preview.shows("Second thoughts.")
 
 
@@ -169,7 +167,6 @@ def test_it_survives_broken_settings_and_drops_an_endless_page_at_the_next_save(
         preview.shows("Fixed.")
 
 
-@pytest.mark.parametrize("program", ["lectorium", "mkdocs"])
 @pytest.mark.parametrize(
     "code",
     [
@@ -179,8 +176,8 @@ def test_it_survives_broken_settings_and_drops_an_endless_page_at_the_next_save(
     ],
     ids=["python", "append", "subprocess"],
 )
-def test_a_cell_that_writes_a_file_causes_no_loop(course, program, code):
-    with serving(course.page("# Start"), program) as preview:
+def test_a_cell_that_writes_a_file_causes_no_loop(course, code):
+    with serving(course.page("# Start")) as preview:
         course.page("# Writes\n" + cell(code))
         preview.shows("Writes")
         wait_until(lambda: preview.builds() >= 2)
@@ -188,12 +185,13 @@ def test_a_cell_that_writes_a_file_causes_no_loop(course, program, code):
         assert preview.builds() <= 4
 
 
-def test_a_cell_that_changes_its_own_input_unseen_is_soon_left_alone(course):
+def test_a_cell_that_changes_its_own_input_unseen_causes_no_loop(course):
     code = "import os\nopen('log.txt').read()\nos.system('echo x >> log.txt')"
     with serving(course.write("log.txt", "").page(cell(code))) as preview:
-        wait_until(lambda: preview.builds() > 10)
+        preview.shows("log.txt changed while this ran, and is put back")
+        wait_until(preview.builds)
         time.sleep(2)
-        assert preview.builds() == 11
+        assert preview.builds() == 1
 
 
 def test_it_follows_the_folders_that_the_settings_ask_it_to_watch(course):
