@@ -97,6 +97,7 @@ def test_a_listing_is_the_whole_module_in_the_theme(built):
     file = "source/snippets.figures.html"
     assert parse(built.html(file)).select_one("pre code").text == FIGURES
     assert "<title>snippets/figures.py - Test</title>" in (built.site / file).read_text("utf-8")
+    assert not parse(built.html(file)).select("code > span[id]")  # Material would make it a grid
     assert links(built, file) == [
         *(".sums sums#", "total sums#total"),
         *("RED figures#RED", "later figures#later", "total sums#total"),
@@ -127,3 +128,13 @@ def test_links_follow_a_move_and_a_module_that_becomes_private(tmp_path):
     course.build_ok("--html-only")
     listings = {path: html for path, html in cached.items() if path.startswith("source/")}
     assert listings.items() <= files_under(course.site).items()
+
+
+def test_an_edition_has_its_listings_and_citations(tmp_path):
+    course = make(tmp_path).options(public="[snippets]", languages="[uk]", bibliography="a.bib")
+    course.write("a.bib", "@book{ada, author = {Ada, Bo}, title = {Errors}, year = 1999}")
+    course.page("# Home\n\nSee [@ada].").page("# Deck\n\n## One\n\nAs @ada says.", "slides.md")
+    course.build_ok("--html-only")
+    assert links(course, "uk/topic/a/index.html") == links(course, "topic/a/index.html") != []
+    assert "(Ada 1999)" in course.text("uk/index.html")
+    assert "Ada, Bo. 1999." in (course.site / "slides/index.html").read_text("utf-8")

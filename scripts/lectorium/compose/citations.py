@@ -50,9 +50,11 @@ class Citations:
         if not self.entries:
             return
         lists: dict[Element | None, Element] = {}
+        places: dict[str | None, list[Element | None]] = {}
+        for link in root.select(".lx-citation a"):
+            places.setdefault(link.attr("href"), []).append(link.closest(of_kind("solution")))
         for anchor, entry in self.entries.items():
-            links = (a for a in root.select(".lx-citation a") if a.attr("href") == f"#{anchor}")
-            solutions = [link.closest(of_kind("solution")) for link in links]
+            solutions = places.get(f"#{anchor}", [])
             owner = solutions[0] if solutions and None not in solutions else None
             facts = {"class": "lx-references", "translate": "no"}
             lists.setdefault(owner, mark(Element("div", facts), "references")).append(entry)

@@ -6,7 +6,8 @@ It reads the code and runs nothing, so it follows imports, but not the methods o
 import ast
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class Use(NamedTuple):
     definition: Definition
 
 
-Names = dict[str, Definition | None]  # None for a name that means something else
+Names = MutableMapping[str, Definition | None]  # None for a name that means something else
 
 
 class Modules:
@@ -67,7 +68,7 @@ class Modules:
             for node in _statements(parsed(self.text_of(file) or "").body if file else []):
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     scope.visit(node)
-                names |= {name: Definition(module, name) for name, _ in defined_by(node)}
+                names.update({name: Definition(module, name) for name, _ in defined_by(node)})
         return self._names[module]
 
 
@@ -96,7 +97,7 @@ class Scope(ast.NodeVisitor):
         for alias in node.names:
             if alias.name == "*":
                 offered = self.modules.names_in(module.module) if module else {}
-                self.names |= {name: to for name, to in offered.items() if name[0] != "_"}
+                self.names.update({name: to for name, to in offered.items() if name[0] != "_"})
             else:
                 definition = self.modules.attribute(module, alias.name)
                 self._note_start(alias, alias.name, definition)
@@ -117,13 +118,14 @@ class Scope(ast.NodeVisitor):
     def generic_visit(self, node: ast.AST) -> None:
         if not isinstance(node, (*FUNCTIONS, *COMPREHENSIONS, ast.Lambda, ast.ClassDef)):
             super().generic_visit(node)
-            self.names |= dict.fromkeys(_bound_by(node))
+            self.names.update(dict.fromkeys(_bound_by(node)))
             return
         outer = self.names
-        self.names = outer | dict.fromkeys(name for n in ast.walk(node) for name in _bound_by(n))
+        own: Names = dict.fromkeys(name for n in ast.walk(node) for name in _bound_by(n))
+        self.names = ChainMap(own, outer)
         super().generic_visit(node)
         self.names = outer
-        self.names |= dict.fromkeys(_bound_by(node))
+        self.names.update(dict.fromkeys(_bound_by(node)))
 
     def _visit_all(self, nodes: Iterable[ast.AST]) -> None:
         for node in nodes:

@@ -6,6 +6,7 @@ definition and not a line, so it holds wherever in its module that moves.
 
 import posixpath
 import re
+from collections import ChainMap
 from collections.abc import Iterable
 from html import escape
 from itertools import accumulate
@@ -49,31 +50,36 @@ class Linker:
                 for (name, line), definition in included.items():
                     if statement.lineno <= line <= (statement.end_lineno or line):
                         scope.names[name] = definition
-            uses += [_defining(cell.code, *where, to) for where, to in included.items()]
+            rows = cell.code.split("\n")
+            uses += [_defining(rows, *where, to) for where, to in included.items()]
             if index in shown:
                 _wrap(shown[index], cell.code, self._links(cell.code, uses, place))
 
     def listing(self, file: str) -> str:
         code, module = (self.modules.text_of(file) or ""), _module_of(file)
         names, lines = self.modules.names_in(module), dict(definitions_in(code))
-        uses = []
+        uses, rows = [], code.split("\n")
         for statement in parsed(code).body:  # a function may use what is defined after it
-            uses += Scope(self.modules, posixpath.dirname(file), dict(names)).read(statement)
+            uses += Scope(self.modules, posixpath.dirname(file), ChainMap({}, names)).read(
+                statement
+            )
         spans = self._links(code, uses, place_of(file))
-        own = [_defining(code, name, at, Definition(module, name)) for name, at in lines.items()]
+        own = [_defining(rows, name, at, Definition(module, name)) for name, at in lines.items()]
         for start, end, use in _spans(code, own):
-            spans.append((start, end, Element("span", {"id": use.definition.name})))
+            # Material would take a <span> with an id for a whole line.
+            spans.append((start, end, Element("b", {"id": use.definition.name})))
         # Pygments drops blank lines at the start.
         blank = code.removesuffix(code.lstrip("\n"))
         root = parse(code_html(code).replace("<code>", f"<code>{blank}"))
         _wrap(root.select("code")[0], code, spans)
+        title = re.sub(r"[/_]+", r"\g<0><wbr>", escape(file))
         contents = " ".join(
             f'<a href="#{quote(name)}"><code>{escape(name)}</code></a>'
             for name in lines
             if "." not in name and name[0] != "_"
         )
         return (
-            f'<div class="lx-listing" translate="no"><h1>{escape(file)}</h1>'
+            f'<div class="lx-listing" translate="no"><h1>{title}</h1>'
             f"<p>{contents}</p>{root.inner_html}</div>"
         )
 
@@ -101,8 +107,8 @@ def _module_of(file: str) -> str:
     return file.removesuffix(".py").removesuffix("/__init__")
 
 
-def _defining(code: str, name: str, line: int, definition: Definition) -> Use:
-    text, name = code.split("\n", line)[line - 1], name.rpartition(".")[2]
+def _defining(rows: list[str], name: str, line: int, definition: Definition) -> Use:
+    text, name = rows[line - 1], name.rpartition(".")[2]
     found = re.search(rf"\b{name}\b", text)
     return Use(line, len(text[: found.end() if found else 0].encode()), name, definition)
 
