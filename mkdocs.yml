@@ -78,6 +78,7 @@ nav:
       - manual/writing.md
       - manual/teaching.md
       - manual/decks.md
+      - manual/importing.md
       - manual/printing.md
       - manual/languages.md
       - manual/site.md

@@ -122,6 +122,10 @@ def _parser() -> argparse.ArgumentParser:
     new = command("new", "add a topic: a lecture, practice, homework, a quiz and a snippet")
     new.add_argument("name", nargs="+", metavar="NAME", help="the topic's title")
 
+    bring = command("import", "make pages of Quarto, MyST and Jupyter files")
+    bring.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
+    bring.add_argument("--into", metavar="DIR", help="the pages' folder in docs/")
+
     init = command("init", "start a new course")
     init.add_argument("folder", type=Path, metavar="DIR")
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -23,18 +24,29 @@ def as_markdown(text: str) -> str:
 
 
 @contextmanager
-def created(files: Mapping[Path, str]) -> Iterator[None]:
+def created(files: Mapping[Path, str | bytes]) -> Iterator[None]:
     """Writes files that do not exist yet, and takes them away if that or the block fails."""
     if taken := [os.path.relpath(path) for path in files if os.path.lexists(path)]:
         raise UsageError(f"nothing was written, because this would overwrite {', '.join(taken)}.")
     with ExitStack() as undo:
-        for path, text in files.items():
+        for path, content in files.items():
             for folder in reversed(path.parents):
                 if not folder.is_dir():
                     folder.mkdir()
                     undo.callback(folder.rmdir)
             with path.open("xb") as file:
                 undo.callback(path.unlink)
-                file.write(text.encode())
+                file.write(content if isinstance(content, bytes) else content.encode())
         yield
         undo.pop_all()
+
+
+def replace_text(file: Path, text: str) -> None:
+    """In one step, so that a full disk cannot leave half of the file."""
+    unfinished = file.with_name(f".{file.name}.lectorium")
+    try:
+        unfinished.write_bytes(text.encode())
+        shutil.copymode(file, unfinished)
+        unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -95,7 +95,7 @@ class Cells:
         if not description and any(map(is_figure, [*outputs, *default])):
             advice = 'Say what it shows with the cell option alt="…" or caption="…".'
             problem = Problem(self.page.path, cell.line, "this figure has no description", advice)
-            (self.lints if self.page.is_notebook else self.problems).append(problem)
+            (self.lints if self.page.may_lack_alt_text else self.problems).append(problem)
         if token in self.inlines.numbers and result.get("outputs") == [] and not default:
             advice = "End the cell with a frame or draw a figure, or remove the option."
             self._report(cell, "the cell has a caption or id but shows nothing", advice)

@@ -166,6 +166,8 @@ class Page:
     used_given: set[str] = field(default_factory=set)  # its own entries and the course's
     typed_numbers: list[TypedNumber] = field(default_factory=list)
     file: Path = Path()  # absolute
+    chosen_folder: str | None = None  # the setting `folder`
+    may_lack_alt_text: bool = False  # then a figure without it fails only `check`
     runnable: bool = True  # false when a cell could not be read, so the rest would only mislead
 
     @property
@@ -175,6 +177,8 @@ class Page:
     @property
     def folder(self) -> str:
         """Where its cells run, from the project's root: a notebook's own folder, as in Jupyter."""
+        if self.chosen_folder is not None:
+            return self.chosen_folder
         return self.path.rpartition("/")[0] if self.is_notebook else ""
 
     @property

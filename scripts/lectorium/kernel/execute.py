@@ -45,7 +45,7 @@ class Session:
     def __init__(self, job: Job, outputs: Outputs, tracer: Tracer) -> None:
         self.root = Path(job["root"])
         self.folder = self.root / job["folder"]
-        self._where = "the notebook's own folder" if job["folder"] else "the folder of mkdocs.yml"
+        self._where = f"the folder {job['folder']}" if job["folder"] else "the folder of mkdocs.yml"
         self.outputs = outputs
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of `__future__` imports so far
         self.tracer = tracer

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lectorium.core.page import Line, Page
 from lectorium.read.claims import CODE_SPAN, KEYWORD, join_claim
 from lectorium.read.fences import FOREIGN_CELL, cell_options_text, is_example
+from lectorium.read.foreign import report_foreign
 from lectorium.read.lists import LIST_ITEM, LIST_MARKER, Nesting, interrupts
 from lectorium.read.quiz import tidy_quiz
 from lectorium.read.text import indent_of
@@ -148,7 +149,7 @@ class BlockReader:
             elif ITEM.match(line.text) and not in_formula:
                 self.containers.append(Container(self._enter(indent_of(line.text)), "item"))
             elif line.text.lstrip().startswith(":::") and "{code-cell}" in line.text:
-                self.page.report(line.number, "this is MyST's syntax for a cell", FOREIGN_CELL)
+                report_foreign(self.page, line.number, "MyST", "a cell", FOREIGN_CELL)
             if stands_alone:
                 break
             in_formula ^= line.text.count("$$") % 2 == 1

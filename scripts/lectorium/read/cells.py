@@ -8,6 +8,7 @@ from lectorium.cache.store import digest
 from lectorium.core.page import Line, Origin, Page
 from lectorium.core.problems import CourseError
 from lectorium.read.fences import FOREIGN_CELL
+from lectorium.read.foreign import report_foreign
 from lectorium.read.tabs import note_edge_tabs
 from lectorium.read.text import decode, numbered, trimmed
 
@@ -25,7 +26,7 @@ class SnippetError(Exception):
 def cell_code(page: Page, root: Path, lines: list[Line]) -> tuple[str, list[Origin]]:
     lines = trimmed(lines)
     if lines and re.match(r"#\| *[\w-]+:", lines[0].text):
-        page.report(lines[0].number, "this is Quarto's syntax for a cell option", FOREIGN_CELL)
+        report_foreign(page, lines[0].number, "Quarto", "a cell option", FOREIGN_CELL)
     written = _expand(page, root, page.path, lines, ())
     return "\n".join(text for _, text in written), [origin for origin, _ in written]
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from lectorium.core.page import CellOptions, Page, labels_of
 from lectorium.read.expressions import is_expression
+from lectorium.read.foreign import BOX_ADVICE, report_foreign
 
 PYTHON = r"(?:i?python3?|py3?)"
 CELL = re.compile(rf"{PYTHON}\s+run(?:\s+(?P<options>.*))?", re.IGNORECASE)
@@ -20,6 +21,7 @@ FOREIGN = {
     "markdown-exec": re.compile(r"\w+\s.*\bexec="),
 }
 FOREIGN_CELL = 'Open a cell with ```python run, and put its options there: caption="…" code="fold".'
+DIRECTIVE = re.compile(r"\{=?[A-Za-z][\w:-]*\}")
 OPTION = re.compile(
     r"""(?P<name>[\w-]+)\s*=\s*(?:"(?P<double>(?:\\"|[^"])*)"|'(?P<single>[^']*)'"""
     r"""|[“„”«](?P<curly>.*?)[”“"»](?=,?\s+[\w-]+\s*=|$)|‘(?P<curly_single>.*?)’(?=\s+[\w-]+=|$)"""
@@ -38,8 +40,12 @@ def cell_options_text(page: Page, line: int, info: str) -> str | None:
         return cell["options"] or ""
     tool = next((name for name, syntax in FOREIGN.items() if syntax.match(info)), None)
     unquoted = re.sub(r'"[^"]*"', "", info).lower()
-    if tool:
+    if tool == "markdown-exec":
         page.report(line, f"this is {tool}'s syntax for a cell", FOREIGN_CELL)
+    elif tool:
+        report_foreign(page, line, tool, "a cell", FOREIGN_CELL)
+    elif DIRECTIVE.match(info):
+        report_foreign(page, line, "MyST or Quarto", "a directive", BOX_ADVICE)
     elif re.search(r"(?<![=/\w])run(?![.\w])|(?:py|python)_?run", unquoted) or (
         re.match(rf"{PYTHON}[\s,]", unquoted) and not PLAIN_PYTHON.fullmatch(info)
     ):

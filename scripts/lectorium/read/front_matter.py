@@ -11,7 +11,7 @@ from lectorium.core.settings import TYPED_NUMBERS
 from lectorium.read.text import trimmed
 
 SWITCHES = ("book", "notebook", "glossary", "reading_time", "translate", "deck", "print_notes")
-OUR_KEYS = ("given", "handout", "typed_numbers", "number_prefix", *SWITCHES)
+OUR_KEYS = ("given", "handout", "typed_numbers", "number_prefix", "folder", "alt_text", *SWITCHES)
 OTHERS_KEYS = ("readtime", "notebookId", "notebookName")  # of Material and of notebook services
 
 
@@ -87,6 +87,8 @@ def _setting_error(key: str, value: object) -> tuple[str, str] | None:
         return f"`typed_numbers` cannot be {value!r}", "Use error, checked, warn or off."
     if key == "number_prefix" and not re.fullmatch(r"\w{0,9}", str(value)):
         return f"`number_prefix` cannot be {value!r}", "Use a few letters or digits, such as A."
+    if key == "alt_text" and value != "later":
+        return f"`alt_text` cannot be {value!r}", "Use later, or remove the setting."
     if key in SWITCHES and not isinstance(value, bool):
         return f"`{key}` cannot be {value!r}", "Use true or false."
     if key in ("title", "description") and "{{" in str(value):

@@ -21,12 +21,14 @@ from lectorium.core.settings import Settings
 from lectorium.read.citations import CitationReader
 from lectorium.read.claims import KEYWORD
 from lectorium.read.expressions import advice_for, read_expression
+from lectorium.read.foreign import FOREIGN_PROSE, report_foreign, report_foreign_prose
 from lectorium.read.formulas import read_formula
 from lectorium.read.macros import DEFINITION, MacroError, Macros
 from lectorium.read.typed_numbers import BLANK, TypedNumbers, intervals_of
 
 START = re.compile(
     r"(?P<escape>\\(?:\{\{|[\\`$]))|(?P<code>`+)|(?P<html><!--|<code\b)|(?P<dollars>\$\$?)"
+    rf"|(?P<foreign>{FOREIGN_PROSE})"
     r"|(?P<braces>\{\{)|(?P<lost_claim>\{%? *(?:assert|observe)\b)"
     r"|(?P<lost_value>(?<!\\)\{ ?[^\W\d][^{}\n]{0,100}:[+z]*(?:,|,?\.\d+[efg%]) ?\})"
     r"|(?P<latex>\\\((?=[^\n]{0,200}\\\))(?=[^\n)]*[\\^_=][^)])|\\\[(?=\n|[^\n\]]*\\[a-z]))"
@@ -135,7 +137,9 @@ class InlineReader:
                 advice = "Put a formula between $ and $, or between $$ and $$."
                 self.page.report(line, f"`{found[0]}` does not start a formula here", advice)
             case "myst":
-                self.page.report(line, "this is MyST's syntax for a value", VALUE_ADVICE)
+                report_foreign(self.page, line, "MyST", "a value", VALUE_ADVICE)
+            case "foreign":
+                report_foreign_prose(self.page, line, self.text, start)
         return Replacement(*found.span(), found[0])
 
     def _words(self, start: int, end: int) -> str:

@@ -1,6 +1,8 @@
 """Reads one page, whatever its format."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 from lectorium.core import limits
 from lectorium.core.page import CELL_END, CELL_START, Cell, Line, NotebookCell, Page, index_of
@@ -63,6 +65,9 @@ def _assemble(
     numbers = TypedNumbers([*given, *given_entries(lecture.front_matter), *settings.given])
     own = metadata(lecture.front_matter) | metadata(page.front_matter)
     mode = own.get("typed_numbers", settings.typed_numbers) or "off"
+    page.may_lack_alt_text = page.is_notebook or own.get("alt_text") == "later"
+    if "folder" in own:
+        _choose_folder(page, str(own["folder"]), settings.root)
     has_cells = lecture.cells or any(isinstance(block, CellBlock) for block in blocks)
     inline = InlineReader(page, numbers, mode if has_cells else "off", settings)
 
@@ -92,6 +97,16 @@ def _assemble(
             cause = f"`{entry}` is given, but the page does not use it"
             line = line_of(page.source, "given:", '"given"')
             page.lints.append(Problem(page.path, line, cause, "Remove it from `given`."))
+
+
+def _choose_folder(page: Page, name: str, root: Path) -> None:
+    folder = Path(os.path.normpath(root / name))
+    if folder.is_relative_to(root) and os.path.isdir(folder):
+        page.chosen_folder = "/".join(folder.relative_to(root).parts)
+    else:
+        advice = "Give the path of a folder inside the project, from the folder of mkdocs.yml."
+        page.report(line_of(page.source, "folder:"), f"there is no folder {name}", advice)
+        page.runnable = False
 
 
 def _neighbours(blocks: list[Block | NotebookCell]) -> list[range]:

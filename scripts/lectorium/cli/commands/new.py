@@ -4,13 +4,12 @@ import json
 import keyword
 import os
 import re
-import shutil
 import unicodedata
 from argparse import Namespace
 from pathlib import Path
 
 from lectorium.cli.main import DONE
-from lectorium.cli.scaffold import STARTER, as_markdown, created, filled
+from lectorium.cli.scaffold import STARTER, as_markdown, created, filled, replace_text
 from lectorium.core.problems import UsageError
 from lectorium.hosts.mkdocs.drive import read_config
 from lectorium.hosts.mkdocs.navigation import with_topic
@@ -53,7 +52,7 @@ def run(arguments: Namespace) -> int:
     settings = with_topic(config_file.read_bytes().decode(), title, number, pages, topics)
     with created(files):
         if settings:
-            _replace(config_file.resolve(), settings)
+            replace_text(config_file.resolve(), settings)
 
     print(f"Added {title}:", *(os.path.relpath(file) for file in files), sep="\n    ")
     if config.nav is not None and settings is None:
@@ -91,14 +90,3 @@ def _blanks(title: str, name: str, module: str) -> dict[str, str]:
 
 def _template(name: str) -> Path:
     return STARTER / "topic" / f"{name}.in"
-
-
-def _replace(file: Path, text: str) -> None:
-    """In one step, so that a full disk cannot leave half of the file."""
-    unfinished = file.with_name(f".{file.name}.lectorium")
-    try:
-        unfinished.write_bytes(text.encode())
-        shutil.copymode(file, unfinished)
-        unfinished.replace(file)
-    finally:
-        unfinished.unlink(missing_ok=True)

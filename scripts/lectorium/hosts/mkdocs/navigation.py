@@ -19,10 +19,10 @@ def with_topic(
 
     The section follows the last one that lists pages of `topics`, which are folders.
     """
-    if (nav := _nav(text)) is None:
+    if (nav := nav_of(text)) is None:
         return None
     level, last_topic = _last_topic(nav, topics)
-    items = [item for item in level.value if not all(map(BACK_MATTER.search, _paths(item)))]
+    items = [item for item in level.value if not all(map(BACK_MATTER.search, paths_of(item)))]
     before = last_topic or next(reversed(items or level.value), None)
     if number is not None and (last_topic is None or re.match(r"\d", _label(last_topic))):
         title = f"{number}. {title}"
@@ -38,41 +38,41 @@ def with_topic(
         added = f"{', ' if before else ''}{{{name}: [{listed}]}}"
     else:
         assert before
-        indent = _dash_column(text, before)
+        indent = dash_column(text, before)
         is_block = siblings is not None and not siblings.flow_style
-        inner = _dash_column(text, siblings.value[0]) if siblings and is_block else indent + 4
+        inner = dash_column(text, siblings.value[0]) if siblings and is_block else indent + 4
         lines = [f"{' ' * indent}- {name}:", *(f"{' ' * inner}- {entry}" for entry in entries)]
         # Past the rest of the item's line, and the comments that are indented under the item.
         rest = re.compile(rf"[^\r\n]*(?:\r?\n {{{indent + 1},}}#[^\r\n]*)*")
-        found = rest.match(text, _end(before))
+        found = rest.match(text, end_of(before))
         assert found
         at, newline = found.end(), "\r\n" if "\r\n" in text else "\n"
         added = "".join(newline + line for line in lines)
     changed = text[:at] + added + text[at:]
-    return changed if _lists(changed, [*_paths(nav), *pages]) else None
+    return changed if lists(changed, [*paths_of(nav), *pages]) else None
 
 
-def _nav(text: str) -> SequenceNode | None:
+def nav_of(text: str) -> SequenceNode | None:
     settings = yaml.compose(text, yaml.SafeLoader)
     pairs = settings.value if settings else []
     nav = next((value for key, value in pairs if key.value == "nav"), None)
     return nav if isinstance(nav, SequenceNode) else None
 
 
-def _lists(text: str, paths: list[str]) -> bool:
+def lists(text: str, paths: list[str]) -> bool:
     """Guards against layouts, such as aliases, in which the inserted text means something else."""
     try:
-        nav = _nav(text)
+        nav = nav_of(text)
     except yaml.YAMLError:
         return False
-    return nav is not None and sorted(_paths(nav)) == sorted(paths)
+    return nav is not None and sorted(paths_of(nav)) == sorted(paths)
 
 
 def _last_topic(level: SequenceNode, topics: Collection[str]) -> tuple[SequenceNode, Node | None]:
     """The last topic's item and the list that holds it, which may be a part of the course."""
 
     def topics_in(item: Node) -> set[str]:
-        return {path.partition("/")[0] for path in _paths(item)}.intersection(topics)
+        return {path.partition("/")[0] for path in paths_of(item)}.intersection(topics)
 
     item = next(filter(topics_in, reversed(level.value)), None)
     if item and (children := _children(item)):
@@ -87,7 +87,7 @@ def _entry(page: str, siblings: SequenceNode | None) -> str:
     stem = PurePosixPath(page).stem
     label = "" if stem == "index" else stem.capitalize()
     for item in siblings.value if siblings else []:
-        if [PurePosixPath(path).stem for path in _paths(item)] == [stem]:
+        if [PurePosixPath(path).stem for path in paths_of(item)] == [stem]:
             label = _label(item) if re.fullmatch(r"[^\W\d]*", _label(item)) else label
     return f"{label}: {page}" if label else page
 
@@ -105,18 +105,18 @@ def _inside(node: Node) -> list[Node]:
     return [value for _, value in node.value] if isinstance(node, MappingNode) else list(node.value)
 
 
-def _paths(node: Node) -> list[str]:
+def paths_of(node: Node) -> list[str]:
     if isinstance(node, ScalarNode):
         return [node.value.removeprefix("./")]
-    return [path for child in _inside(node) for path in _paths(child)]
+    return [path for child in _inside(node) for path in paths_of(child)]
 
 
-def _end(node: Node) -> int:
+def end_of(node: Node) -> int:
     """Where its text ends. A block's own mark lies beyond the comments that follow it."""
     is_block = isinstance(node, MappingNode | SequenceNode) and not node.flow_style
-    return _end(_inside(node)[-1]) if is_block else int(node.end_mark.index)
+    return end_of(_inside(node)[-1]) if is_block else int(node.end_mark.index)
 
 
-def _dash_column(text: str, item: Node) -> int:
+def dash_column(text: str, item: Node) -> int:
     dash = text.rfind("-", 0, item.start_mark.index)
     return dash - text.rfind("\n", 0, dash) - 1

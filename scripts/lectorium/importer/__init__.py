@@ -1,0 +1,1 @@
+"""Turns Quarto, MyST and Jupyter material into pages."""
