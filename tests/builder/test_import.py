@@ -65,7 +65,7 @@ QUARTO = {
         print("never " + "shown")
         ```
 
-        The mean is `{python} heights.mean()` `{python} UNIT`, and the highest 2.5.
+        The mean is `{python} heights.mean()` `{python} UNIT` in all.
 
         ::: {.callout-tip collapse="true"}
         ## Look

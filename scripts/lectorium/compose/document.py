@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
+from lectorium.compose.agreement import disagreements
 from lectorium.compose.audit import audit
 from lectorium.compose.blocks import mark_figures, mark_tables, mark_tabs, mark_titles
 from lectorium.compose.cells import Cells, draw_diagrams
 from lectorium.compose.citations import Citations
+from lectorium.compose.draws import unrepeatable_checks
 from lectorium.compose.exercises import decode_questions
 from lectorium.compose.glossary import Glossary, link_terms
 from lectorium.compose.inline import Inlines
@@ -52,6 +54,11 @@ def compose(
     # First what needs the prose as it was written, while each result is still one token.
     root = parse(skeleton.html.replace(CELL_START, "<lx-cell>").replace(CELL_END, "</lx-cell>"))
     problems = [*page.problems, *results.problems(), *audit(page, root)]
+    if page.runnable and not any(step.get("failed") for step in results.by_token.values()):
+        problems += disagreements(
+            page, lambda at: results.outputs_of(at) + results.default_state(at)
+        )
+        problems += unrepeatable_checks(page, results.by_token)
     mark_blocks(root, page)
     _mark_cells(root)
     mark_titles(root)
