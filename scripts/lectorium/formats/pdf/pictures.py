@@ -7,7 +7,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from turbohtml import Element, Html, Text
 
-from lectorium.core.nodes import elements, of_kind, parse
+from lectorium.core.nodes import elements, has, of_kind, parse
 from lectorium.formats.pdf.compiler import is_drawable
 from lectorium.formats.pdf.converter import Converter, style_of
 from lectorium.formats.pdf.fonts import unprintable
@@ -58,6 +58,8 @@ def image(page: Converter, element: Element) -> str:
     is_inline = address.startswith("data:")
     name = "an image" if is_inline else f"the image {element.attr('lx-target') or unquote(address)}"
     if (found := _content(page, element, address)) is None:
+        if has(element, "target"):
+            return ""  # a broken link, which stops the build
         advice = "To print it, keep a copy among the course's files."
         return stand_in(page, element, f"{name} is not in the course", advice)
     return _picture(page, element, found, name)

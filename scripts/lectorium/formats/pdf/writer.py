@@ -11,6 +11,7 @@ import typst
 
 from lectorium.core.document import Document
 from lectorium.core.edition import Edition
+from lectorium.core.page import is_notebook
 from lectorium.core.problems import Problem
 from lectorium.formats.pdf.book import book_body
 from lectorium.formats.pdf.compiler import Typeset, typeset
@@ -102,7 +103,7 @@ class PdfWriter:
             content(page.title),
             [spelled_out(section) for section in document.sections],
             self._address(document),
-            kind == "handout" and page.is_worksheet,
+            kind == "handout" and page.is_worksheet and not is_notebook(document.path),
             content(call("anchor", f"{document.place.file}#") + body),
         )
 
