@@ -197,3 +197,11 @@ def test_forked_workers_draw_different_numbers(course):
     """
     course.page(cell(code)).build_ok("--html-only")
     assert "distinct 6" in course.text()
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_the_files_of_shared_and_of_late_libraries_are_watched(course, start):
+    course.page(cell("import numpy, patsy")).build_ok("--html-only", env={"LECTORIUM_START": start})
+    files = Store(course.root / ".cache/lectorium").load("", "libraries")
+    for library in ("numpy", "patsy"):
+        assert any(file.endswith(os.path.join(library, "__init__.py")) for file in files)

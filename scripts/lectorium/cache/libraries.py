@@ -8,6 +8,7 @@ from lectorium.cache.environment import BUILDER, library_folders
 from lectorium.cache.store import COURSE, Store, digest, key_of
 
 LIBRARIES = "libraries:"  # the dependency that every page has on them
+PREFIX = "<prefix>"
 UNKNOWN = "unknown"  # until a page has run
 
 
@@ -17,7 +18,7 @@ def remember_library_files(store: Store, files: Iterable[str]) -> bool:
     prefix, python = os.path.join(sys.prefix, ""), os.path.dirname(os.__file__)
     folders = tuple(library_folders())
     names = {
-        file.removeprefix(prefix)  # so that the list holds in another checkout
+        file.replace(prefix, PREFIX, 1)  # so that the list holds in another checkout
         for file in files
         if not file.startswith(str(BUILDER))
         and (file.startswith(folders) or not file.startswith(python))
@@ -38,9 +39,9 @@ def library_edits(store: Store) -> str:
         return UNKNOWN
     entries = (entry for folder in library_folders() for entry in os.scandir(folder))
     installed = max((e.stat().st_mtime for e in entries if e.name.endswith("-info")), default=0)
-    edits = {}
+    edits, prefix = {}, os.path.join(sys.prefix, "")
     for name in names:
-        path = name if os.path.isabs(name) else f"{sys.prefix}{os.sep}{name}"
+        path = name.replace(PREFIX, prefix, 1)
         try:
             if os.stat(path).st_mtime > installed:
                 with open(path, "rb") as file:

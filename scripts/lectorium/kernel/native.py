@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
+from itertools import takewhile
 
 # Any other library's native code may read anything, so a page that loads it is never reused.
 TRACEABLE = re.compile(
@@ -34,8 +35,9 @@ def untraceable_packages() -> set[str]:
     }
 
 
-def module_files() -> Iterator[tuple[str, str]]:
-    for module in list(sys.modules.values()):
+def module_files(after: str = "") -> Iterator[tuple[str, str]]:
+    """The name and file of each module that was loaded after this one."""
+    for module in map(sys.modules.get, list(takewhile(after.__ne__, reversed(sys.modules)))):
         # Not `module.__file__`, which would make a lazy module load.
         names = object.__getattribute__(module, "__dict__") if isinstance(module, type(sys)) else {}
         if (spec := names.get("__spec__")) and spec.has_location:

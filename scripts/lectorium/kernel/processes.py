@@ -13,6 +13,7 @@ from pathlib import Path
 JOB_VARIABLE = "LECTORIUM_JOB"  # inherited by all that a page starts, however far it detaches
 STARTED_OTHERS = "started-others"
 TO_REMOVE = "to-remove"  # names a download that is being made
+PRELOADED = "preloaded"  # beside the jobs' folders; lists the files that the server has loaded
 UNDO = "undo"  # lists files to remove or to put back
 
 

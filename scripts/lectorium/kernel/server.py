@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from lectorium.kernel.forks import fork_on_order
+from lectorium.kernel.native import module_files
+from lectorium.kernel.processes import PRELOADED
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -63,18 +65,26 @@ def serve(scratch: Path) -> None:
     warnings.showwarning = lambda *_: None
     reports = os.dup(1)
     os.dup2(2, 1)
-    folder = None
+    folder, last_listed = None, ""
+
+    def prepare(names: list[str]) -> None:
+        nonlocal last_listed
+        preload(names)
+        with (scratch / PRELOADED).open("a") as listing:
+            listing.write("".join(f"{file}\n" for _, file in module_files(last_listed)))
+        last_listed = next(reversed(sys.modules))
+
     try:
         from lectorium.kernel.worker import run_job
 
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # to bury ended checkpoints
-        folder = fork_on_order(os.dup(0), reports, scratch, preload)
+        folder = fork_on_order(os.dup(0), reports, scratch, prepare)
     finally:
         if folder is None:
             shutil.rmtree(scratch, ignore_errors=True)
     if folder:
         try:
-            run_job(folder)
+            run_job(folder, last_listed)
         finally:
             os._exit(1)
 

@@ -36,7 +36,8 @@ REPLACES = os.O_WRONLY | os.O_TRUNC
 
 
 class Tracer:
-    def __init__(self, job: Job, job_folder: Path) -> None:
+    def __init__(self, job: Job, job_folder: Path, last_preloaded: str) -> None:
+        self._last_preloaded = last_preloaded  # the server lists the modules up to this one
         self.root = Path(job["root"])
         self.guard = WriteGuard(self.root, job_folder, Path(job["shared"]))
         self.trace = empty_trace()
@@ -144,7 +145,9 @@ class Tracer:
                 trace["created"].append(name)
         self._list_inputs(trace)
         trace["restored"] = [self._names(p)[0] for p, was in self.guard.copied.items() if not was]
-        trace["library_files"] = [file for _, file in module_files() if file not in self._inputs]
+        trace["library_files"] = [
+            file for _, file in module_files(self._last_preloaded) if file not in self._inputs
+        ]
         return trace
 
     def _list_inputs(self, trace: Trace) -> None:

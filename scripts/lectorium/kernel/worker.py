@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from lectorium.kernel.checkpoint import Checkpointer
 
 
-def run_job(folder: Path) -> NoReturn:
+def run_job(folder: Path, last_preloaded: str = "") -> NoReturn:
     job = _read_job(folder)
     root = Path(job["root"])
     _redirect_streams(folder)
@@ -35,7 +35,7 @@ def run_job(folder: Path) -> NoReturn:
     _prepare_libraries(job, root, outputs)
     _enter(root, root / job["folder"])
     temporary = tempfile.tempdir = _temporary_folder(job, folder)
-    tracer = Tracer(job, folder)
+    tracer = Tracer(job, folder, last_preloaded)
     session = Session(job, outputs, tracer)
     pin_randomness()
     gc.set_threshold(50_000)  # a page is short-lived, and a figure makes thousands of objects

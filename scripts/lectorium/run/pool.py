@@ -20,7 +20,7 @@ from lectorium.core import limits
 from lectorium.core.program import Job
 from lectorium.core.results import TOO_MUCH_TEXT, Frame, Run, Trouble, empty_trace, trouble
 from lectorium.kernel.frames import authors_frames
-from lectorium.kernel.processes import end_page
+from lectorium.kernel.processes import PRELOADED, end_page
 from lectorium.run.checkpoints import Checkpoints
 from lectorium.run.launchers import Forker, Process, Spawner, launcher
 
@@ -40,6 +40,10 @@ class Pool:
 
     def preload(self, modules: list[str]) -> None:
         self._ready().preload(modules)
+
+    def preloaded_files(self) -> str:
+        """Those of the libraries that pages share, a line each."""
+        return _read(self.scratch / PRELOADED)
 
     def expect_libraries(self, edits: str) -> None:
         """Drops the preloaded libraries if one of their files has been edited since."""

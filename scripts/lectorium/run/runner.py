@@ -100,7 +100,7 @@ class Runner:
         self._index: dict[str, str] = store.load(COURSE, "cells") or {}
         self._index_before = dict(self._index)
         self._lock = threading.RLock()
-        self._shared = ""
+        self._shared = self._preloaded = ""
         self._is_editing = False
         own_modules = {path.partition("/")[0].removesuffix(".py") for path in project.files}
         own_modules |= {
@@ -268,7 +268,10 @@ class Runner:
             add_inputs(trace, task.known_trace)
         run["libraries"] = self.scanner.libraries(task.code, trace["modules"])
         with self._lock:
-            if remember_library_files(self.store, trace.pop("library_files", [])):
+            files, preloaded = trace.pop("library_files", []), self.pool.preloaded_files()
+            if preloaded != self._preloaded:
+                files, self._preloaded = files + preloaded.splitlines(), preloaded
+            if remember_library_files(self.store, files):
                 self.project.forget([LIBRARIES])
             trace["dependencies"][LIBRARIES] = self.project.fingerprint(LIBRARIES)
             self.writes.add(task.path, trace, task.began or 0)

@@ -33,7 +33,7 @@ def _build(
     from lectorium.run.head_start import head_start
 
     began = time.monotonic()
-    with head_start(project, is_cold=not store.folder.exists()) as pool:
+    with head_start(project, store) as pool:
         # Imported only now, so that MkDocs loads on one core and the pages' libraries on another.
         from lectorium.cli.console import as_warning, report, set_up_logging
         from lectorium.core.problems import counted
