@@ -13,9 +13,9 @@ from tests.courses import Course, cell
 
 BIB = r"""
 @string{jf = "Journal of Fits"}
-@article{ito_20a, author = {Ito, Kei and M{\"u}ller, Jan}, title = {Early Fits}, journal = jf,
-  year = 2020, volume = 3, pages = {1--9}, doi = {10.1000/xyz}}
-@article{ito_20b, author = {Ito, Kei and M{\"u}ller, Jan}, title = {Late <b> Fits},
+@article{ito_20a, author = {Ito, Kei and M{\"u}ller, Jan}, title = {Early $\ell_1$ Fits},
+  journal = jf, year = 2020, volume = 3, pages = {1--9}, doi = {10.1000/xyz}}
+@article{ito_20b, author = {Ito, Kei and M{\"u}ller, Jan}, title = {Late <b> \emph{Fits}},
   journal = jf, year = 2020}
 @incollection{ada:99, author = {Ada, Bo}, title = {Errors}, booktitle = {Collected Notes},
   publisher = {Press}, year = 1999}
@@ -98,6 +98,7 @@ def test_the_list_has_the_cited_works_and_keeps_a_solutions_own_from_students(bu
         assert "References Ada, Bo. 1999. “Errors.” In Collected Notes. Press." in text
         assert "(Ada 1999, pp. 33–35)" in text
         assert "Unread" not in text
+    assert r"Early $\ell_1$ Fits" in in_notebook(built)
     assert "Late <b> Fits" in built.text()
     assert "The Answer" not in on_paper(built) + in_notebook(built)
 

@@ -10,6 +10,7 @@ from html import escape
 
 from turbohtml import Element, Text
 
+from lectorium.compose.maths import FormulaError, formula_html
 from lectorium.core.document import Heading
 from lectorium.core.nodes import elements, label, mark, of_kind, parse
 from lectorium.core.page import Citation, Cited, Page
@@ -28,6 +29,9 @@ PROGRAM = b"""
 #bibliography(job.files.map(bytes), style: style, title: none)
 """
 WORDS_FOR_A_YEAR = re.compile(r"(?i)\byear(?=\s*=\s*[{\"][^\d{}\"]*[}\"])")  # "forthcoming"
+FONT = re.compile(r"\\(?:emph|text(?:it|bf|sc|tt|rm|sl)|url|mbox)(?=\{)|\\(?:em|it|bf|sc|tt) ")
+FORMULA = re.compile(r'(?<!\\)\$((?:[^${}"\n]|\{[^${}\n]*\})+)(?<![\\ ])\$')
+HIDDEN_FORMULA = re.compile("\ue000([0-9a-fA-F]+)\ue001")
 EMPHASIS = re.compile(r"(?<!\w)([*_])(\S.*?)\1(?!\w)")
 HEADINGS = "h2, h3, h4, h5, h6"
 
@@ -176,7 +180,7 @@ def _typeset(page: Page, groups: list[Group]) -> Element:
     import typst
 
     def compiled(files: list[str], groups: list[Group], style: str) -> str:
-        files = [WORDS_FOR_A_YEAR.sub("pubstate", text) for text in files]
+        files = [_prepared(text) for text in files]
         job = {"files": files, "groups": groups, "style": style, "language": page.language}
         inputs = {"job": json.dumps(job)}
         html = typst.compile(PROGRAM, format="html", sys_inputs=inputs, ignore_system_fonts=True)
@@ -193,11 +197,22 @@ def _typeset(page: Page, groups: list[Group]) -> Element:
         line = next(part.line for part in page.parts if isinstance(part, Citation))
         cause = f"cannot set the citations: {error.message[:200]}"
         advice = "Check the options `bibliography` and `citation_style`."
-        if error.message.startswith('expected "'):  # and all the styles' names
-            cause = f"there is no citation style `{page.citation_style}`"
-            advice = "Set `citation_style` to a name such as apa or ieee, or to a .csl file."
         raise CourseError([Problem(page.path, line, cause, advice)]) from None
-    return parse(html).remove("meta, title, style")
+    return parse(HIDDEN_FORMULA.sub(_formula, html)).remove("meta, title, style")
+
+
+def _prepared(bibtex: str) -> str:
+    """Typst would print font commands, refuse words for a year, and read formulas as its own."""
+    bibtex = FORMULA.sub(lambda found: f"\ue000{found[1].encode().hex()}\ue001", bibtex)
+    return FONT.sub("", WORDS_FOR_A_YEAR.sub("pubstate", bibtex))
+
+
+def _formula(hidden: re.Match[str]) -> str:
+    tex = bytes.fromhex(hidden[1]).decode()
+    try:
+        return formula_html(tex, display=False)
+    except FormulaError:
+        return escape(f"${tex}$")
 
 
 def _broken_file(path: str, text: str, message: str) -> Problem:
