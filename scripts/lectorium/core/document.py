@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple, TypedDict
 from urllib.parse import quote, unquote, urlsplit
 
@@ -36,8 +37,7 @@ class Place(NamedTuple):
 
     def address_of(self, path: str) -> str:
         """From this page to a file or folder of the site."""
-        way = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{self.file}"))
-        return quote(way + "/" * (path[-1:] in ("", "/")))
+        return _address(self.file, path)
 
     def target_of(self, address: str) -> str | None:
         """The file that an address on this page names, or None if it is not in the site."""
@@ -51,6 +51,12 @@ class Place(NamedTuple):
         path = posixpath.join(start, path.removeprefix(self.base))
         is_folder = posixpath.basename(path) in ("", ".", "..")
         return posixpath.normpath(posixpath.join(path, "index.html") if is_folder else path)
+
+
+@cache  # each refresh of the preview asks for every page's downloads
+def _address(page: str, path: str) -> str:
+    way = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{page}"))
+    return quote(way + "/" * (path[-1:] in ("", "/")))
 
 
 class CodeCell(TypedDict):

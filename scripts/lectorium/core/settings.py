@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -50,7 +51,12 @@ class Settings:
 
     def path_of(self, name: str) -> str:
         """The path from the root of a file in the docs folder, as problems give it."""
-        return os.path.relpath(os.path.join(self.docs, name), self.root).replace(os.sep, "/")
+        return _path_of(self.root, self.docs, name)
+
+
+@cache  # each refresh of the preview asks several times for every page
+def _path_of(root: Path, docs: Path, name: str) -> str:
+    return os.path.relpath(os.path.join(docs, name), root).replace(os.sep, "/")
 
 
 @dataclass(frozen=True)
