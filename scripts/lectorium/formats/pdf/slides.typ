@@ -20,7 +20,11 @@
   let parts = (block(width: 100%, body), muted-caption(caption))
   stack(spacing: 10pt, ..if on-top { parts.rev() } else { parts })
 })
-#let exercise(name, title, body, ..rest) = block(width: 100%, body)
+// Only a question has no room for its answer, and its title would be a mere number.
+#let exercise(name, title, body, room, ..rest) = block(width: 100%, {
+  if room > 0 { block(text(size: 0.8em, fill: accent, strong(title))) }
+  body
+})
 #let solution(title, body) = none
 #let options(choices) = enum(
   numbering: number => text(fill: accent, strong(choices.at(number - 1).first())),
@@ -100,11 +104,11 @@
     set page(paper: settings.paper, margin: (x: 14mm, top: 20mm, bottom: 16mm), header: head, numbering: "1")
     set text(size: 10pt)
     let dots = (paint: luma(110), thickness: 0.6pt, dash: "dotted")
-    let lines = pdf.artifact(block(width: 100%, height: 8mm, spacing: 0pt, stroke: (bottom: dots)) * 7)
+    let lines = pdf.artifact(block(width: 100%, height: 8mm, spacing: 0pt, stroke: (bottom: dots)) * 8)
     for (shown, notes) in slides {
       let small = box(stroke: hairline, scale(124mm / slide-width * 100%, reflow: true, shown))
       let row = grid(columns: (124mm, 1fr), column-gutter: 5mm, small, if kind == "notes" { notes } else { lines })
-      block(breakable: kind == "notes", below: 11mm, row)
+      block(breakable: kind == "notes", below: 14mm, row)
     }
   }
 }
