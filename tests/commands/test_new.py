@@ -67,6 +67,7 @@ def test_awkward_names_pass_check_ruff_and_mypy(numbered):
 
     numbered.build_ok("--html-only")
     assert f"Quiz: {names[1]}" in numbered.text("11-95-of-bayes-b-rule-b-a-x/quiz/index.html")
+    assert "The amounts span" in (numbered.site / "12-class/slides/index.html").read_text("utf-8")
     assert "<b>rule" not in (numbered.site / "index.html").read_text("utf-8")
     for page, others in {"": "practice/", "quiz/": "../homework/", "practice/": "../quiz/"}.items():
         assert f'href="{others}"' in numbered.html(f"10-дерева-рішень/{page}index.html")

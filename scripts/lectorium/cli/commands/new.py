@@ -15,6 +15,7 @@ from lectorium.hosts.mkdocs.drive import read_config
 from lectorium.hosts.mkdocs.navigation import with_topic
 from lectorium.read.typed_numbers import TypedNumbers
 
+DECK = "slides.md"  # the lecture links to it, so it is not in the navigation
 PAGES = ("index.md", "practice.py", "homework.md", "quiz.md")
 NUMBERED = re.compile(r"(\d{1,3})([-_])(.+)")
 LONGEST_NAME = 60  # characters, so that a PDF's name fits in the 255 bytes that a disk allows
@@ -47,6 +48,7 @@ def run(arguments: Namespace) -> int:
     pages = [f"{prefix}{slug}/{page}" for page in PAGES]
     blanks = _blanks(title, name, module)
     files = {docs / page: filled(_template(Path(page).name), blanks) for page in pages}
+    files[docs / f"{prefix}{slug}" / DECK] = filled(_template(DECK), blanks)
     files[snippets / f"{module}.py"] = filled(_template("snippet.py"), blanks)
     topics = list(numbered) or [name for name in folders if any((docs / name).glob("quiz.*"))]
     settings = with_topic(config_file.read_bytes().decode(), title, number, pages, topics)

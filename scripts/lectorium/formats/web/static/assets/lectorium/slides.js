@@ -6,12 +6,13 @@
 
   const [WIDTH, HEIGHT] = [960, 540];
   const SWIPE = 50; // pixels
-  const SMALLEST = 0.5; // the factor to which a slide shrinks before it scrolls
+  const SMALLEST = 0.5; // the factor to which text shrinks at most
   const SMALLEST_PICTURE = 150; // pixels
   const root = document.documentElement;
   const slides = all(".lx-slide");
   const [clock, time, notes] = all(".lx-speaker :is(button, time, div)");
-  const isSpeaker = new URLSearchParams(location.search).has("speaker");
+  const speakersStep = new URLSearchParams(location.search).get("speaker");
+  const isSpeaker = speakersStep !== null;
   const stepsOf = (index) => all(".lx-step", slides[index]);
   const flag = (name, isOn) => root.classList.toggle(`lx-${name}`, isOn);
   const has = (name) => root.classList.contains(`lx-${name}`);
@@ -55,11 +56,11 @@
   const send = (message) => partner?.postMessage(message, "*");
   const tell = () => send({ at, step, isBlank: has("blank") });
 
-  function showAddressed() {
+  function showAddressed(shownSteps) {
     const slide = document.getElementById(decodeURIComponent(location.hash.slice(1)));
     // After a reload the place is known, even if the slide's title has been edited.
     const index = slide ? slides.indexOf(slide.closest(".lx-slide")) : (history.state?.at ?? 0);
-    show(index, history.state?.step);
+    show(index, shownSteps);
   }
 
   function overview(isOn) {
@@ -85,7 +86,9 @@
     fullScreen: () =>
       document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen?.(),
     speaker() {
-      if (!isSpeaker) partner = open(`?speaker${location.hash}`, "lx-speaker", "width=1100,height=680");
+      const address = new URL(location);
+      address.searchParams.set("speaker", step);
+      if (!isSpeaker) partner = open(address, "lx-speaker", "width=1100,height=680");
     },
   };
   // Letters go by their place on the keyboard, so they work in any layout.
@@ -148,8 +151,8 @@
     }, true);
   }
   addEventListener("message", ({ data, source }) => {
-    if (data === "lx-speaker" && source.opener === window) return (partner = source), tell();
-    if (source !== partner) return;
+    if (data === "lx-speaker" && source?.opener === window) partner = source;
+    if (source !== partner || data === "lx-speaker") return;
     if (data.type) {
       const control = Object.assign(controls()[data.control], { value: data.value, checked: data.checked });
       return control.dispatchEvent(new Event(data.type, { bubbles: true }));
@@ -185,7 +188,7 @@
   flag("playing", true);
   flag("speaking", isSpeaker);
   addEventListener("resize", resize);
-  addEventListener("hashchange", showAddressed);
+  addEventListener("hashchange", () => showAddressed(0));
   addEventListener("pointermove", wake);
   addEventListener("pointerdown", wake);
   addEventListener("load", () => slides.forEach(fit));
@@ -194,5 +197,5 @@
   resize();
   wake();
   slides.forEach(fit);
-  showAddressed();
+  showAddressed(history.state?.step ?? Number(speakersStep));
 })();
