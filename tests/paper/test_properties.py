@@ -207,6 +207,8 @@ def test_text_goes_on_past_a_figure_that_does_not_fit():
     first, second = opened(handout("<p>Text</p>" * 20 + figure + "<p>More</p>" * 20))
     assert "More" in first.get_text()
     assert "Caption" in second.get_text()
+    page = opened(handout(f"<h2>Heading</h2>{figure.replace('500', '200')}<p>More</p>"))[0]
+    assert page.search_for("Heading")[0].y0 < page.search_for("Caption")[0].y0
 
 
 def test_the_rows_of_a_very_long_table_stay_level():

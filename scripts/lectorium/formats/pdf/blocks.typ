@@ -147,8 +147,8 @@
 }
 
 // Not in two columns, where a figure is small enough to stay in its place.
-#let floating(body) = context if page.columns > 1 { body } else {
-  place(auto, float: true, clearance: 1.6em, block(width: 100%, body))
+#let floating(body, at-foot) = context if page.columns > 1 { body } else {
+  place(if at-foot { bottom } else { auto }, float: true, clearance: 1.6em, block(width: 100%, body))
 }
 
 #let head-cell(body) = text(weight: "semibold", body)
