@@ -68,7 +68,7 @@ def _with_requests(html: str, page: Page) -> str:
         facts = {"lx-show": address, "lx-line": str(line), "class": image.attr("class") or ""}
         request = Element("div", facts)
         if caption := image.attr("alt"):
-            request.append(Element("p", {"class": "lx-table-note"}, [Text(caption)]))
+            request.append(Element("p", {"class": "lx-own-caption"}, [Text(caption)]))
         image.replace_with(request)
         if (paragraph := request.closest("p")) and paragraph == request.parent:
             after = Element("p", None, list(request.next_siblings))
@@ -117,7 +117,11 @@ class Copier:
         if own_caption or request.has_class("no-caption"):
             for caption in copy.select("figcaption"):
                 caption.clear()
-        request.replace_with(Element("div", None, [copy, *own_caption]) if own_caption else copy)
+        if own_caption and copy.attr("data-kind") == "table":
+            copy = Element("div", None, [own_caption[0].add_class("lx-above"), copy])
+        elif own_caption:
+            copy = Element("div", None, [copy, *own_caption])
+        request.replace_with(copy)
 
     def _copy(self, original: Element, source: Document, line: int) -> Element:
         holder = parse(original.html).remove(f"{of_kind('solution')}, details.lx-code")

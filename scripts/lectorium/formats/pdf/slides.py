@@ -47,7 +47,8 @@ SLIDE_RULES = {
     **RULES,
     "a": _link,
     "img": _image,
-    ".lx-table-note": prose.wrapped_in("own-caption"),
+    ".lx-own-caption": prose.wrapped_in("caption-below"),
+    ".lx-above": prose.wrapped_in("caption-above"),
     ".lx-source": prose.wrapped_in("small-print"),
 }
 

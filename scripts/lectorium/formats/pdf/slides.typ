@@ -14,10 +14,11 @@
 #let subheading(depth, body) = block(text(fill: accent, weight: "bold", body))
 #let finding(body) = block(width: 100%, above: 8pt, align(center, text(size: 18pt, body)))
 #let small-print(body) = block(width: 100%, text(size: 15pt, fill: muted, body))
-#let muted-caption(body) = align(center, block(align(left, text(size: 15pt, fill: muted, body))))
-#let own-caption(body) = block(width: 100%, above: 4pt, muted-caption(body))
+#let muted-caption(size, body) = align(center, block(align(left, text(size, fill: muted, body))))
+#let caption-below(body) = block(width: 100%, above: 2.5pt, muted-caption(17pt, body))
+#let caption-above(body) = block(width: 100%, below: 0pt, muted-caption(17pt, body))
 #let captioned(body, caption, on-top, whole) = block(width: 100%, {
-  let parts = (block(width: 100%, body), muted-caption(caption))
+  let parts = (block(width: 100%, body), muted-caption(15pt, caption))
   stack(spacing: 10pt, ..if on-top { parts.rev() } else { parts })
 })
 // Only a question has no room for its answer, and its title would be a mere number.
