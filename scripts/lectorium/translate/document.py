@@ -11,7 +11,7 @@ from turbohtml import Element, Node, Text
 
 from lectorium.core.document import Document, Heading
 from lectorium.core.locale import Locale
-from lectorium.core.nodes import line_of_node, of_kind, parse
+from lectorium.core.nodes import TICK, line_of_node, of_kind, parse
 from lectorium.core.numbers import Scalar, is_number, words
 from lectorium.core.problems import Problem
 from lectorium.translate.figures import translate_plot
@@ -153,8 +153,8 @@ class Translator:
         origins: dict[str, Translation | None] = {}
 
         def translated(text: str) -> str:
-            if not WORD.search(text):
-                return text  # the locale sets a tick's number
+            if TICK.fullmatch(text):
+                return text  # the locale sets it
             origins[new := self._label(text)] = self.translations.get((LABEL, _pattern(text)))
             return new
 
@@ -260,5 +260,5 @@ def _is_inline(node: Node) -> bool:
 
 def _has_words(node: Node) -> bool:
     if isinstance(node, Element):
-        return not node.matches(f"code, a[download], {FIXED}") and any(map(_has_words, node))
+        return not node.matches(f"code, {FIXED}") and any(map(_has_words, node))
     return bool(WORD.search(node.text))

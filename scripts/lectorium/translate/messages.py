@@ -16,7 +16,7 @@ from lectorium.core.locale import Locale
 from lectorium.core.nodes import localise, of_kind, parse
 from lectorium.core.numbers import scalar_text
 
-FIXED = "img, br, math, input, [translate=no], sup[id], " + of_kind(
+FIXED = "img, br, math, input, a[download], [translate=no], sup[id], " + of_kind(
     "value", "label", "equation", "reference"
 )
 EMPHASIS = {"strong": "**", "em": "*"}
