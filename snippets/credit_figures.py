@@ -26,7 +26,7 @@ def draw_accounts(X: pd.DataFrame, y: Array) -> Figure:
     fig, ax = figure(height=2.9)
     bars = ax.bar(list(ACCOUNTS.values()), groups["mean"], color=BLUE, width=0.6)
     ax.bar_label(bars, [f"{rate:.0%}, n = {size}" for rate, size in groups.itertuples(index=False)])
-    ax.set(xlabel="Current account with the bank", ylabel="Share that defaulted", ylim=(0, 0.65))
+    ax.set(xlabel="Checking account with the bank", ylabel="Share that defaulted", ylim=(0, 0.65))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.grid(False)
     return fig
