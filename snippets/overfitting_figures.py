@@ -51,7 +51,7 @@ def draw_complexity(
     age: Array, price: Array, degree: int, training: Array, prediction: Array
 ) -> Figure:
     """One polynomial, and its place among the RMSEs of degrees 0, 1, 2, …"""
-    fig, (left, right) = figure(columns=2, height=3.2)
+    fig, (left, right) = figure(columns=2, height=3.0)
     _market(left, "The fit")
     _fit(left, age, price, degree)
     _listings(left, age, price)
@@ -92,7 +92,7 @@ def draw_error_curves(training: Array, prediction: Array) -> Figure:
 
 def draw_many_fits(age: Array, prices: Array, models: dict[str, int]) -> Figure:
     """Each model fitted to several samples, one thin curve for each sample."""
-    fig, axes = figure(rows=len(models), height=5.4, sharex=True)
+    fig, axes = figure(rows=len(models), height=4.6, sharex=True)
     for ax, (title, degree) in zip(axes, models.items(), strict=True):
         _market(ax, title)
         curves = polynomial_fit(age, prices, degree, AGES) / 1000
