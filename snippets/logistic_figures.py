@@ -63,7 +63,7 @@ def draw_curve_and_effects(loans: pd.DataFrame, line: Array, beta: Array) -> Fig
 
 def draw_likelihood(debt: Column, defaulted: Column, intercept: float, slope: float) -> Figure:
     """One candidate curve, and where it stands on a contour map of the log-likelihood."""
-    fig, (left, right) = figure(1, 2, height=3.7)
+    fig, (left, right) = figure(1, 2, height=3.0)
     x, y = np.asarray(debt), np.asarray(defaulted)
     p = predict_probability([intercept, slope], x)
     curve, happened = predict_probability([intercept, slope], DEBT), np.where(y == 1, p, 1 - p)
@@ -73,7 +73,7 @@ def draw_likelihood(debt: Column, defaulted: Column, intercept: float, slope: fl
         left.bar(x[rows], happened[rows], width=4, color=PALE, edgecolor=GREY, linewidth=0.6)
         left.plot(x[rows], happened[rows], MARKERS[outcome], color=colour, ms=7, label=name)
     left.set(xlim=(0, 90), ylim=(-0.04, 1.04), yticks=[0, 0.5, 1], title="The curve")
-    left.set(xlabel=DEBT_LABEL, ylabel="Probability of the outcome")
+    left.set(xlabel=DEBT_LABEL, ylabel="Probability")
 
     intercepts, slopes = np.meshgrid(np.linspace(-11, 1, 50), np.linspace(-0.07, 0.25, 60))
     z = intercepts[..., None] + slopes[..., None] * x
@@ -82,7 +82,7 @@ def draw_likelihood(debt: Column, defaulted: Column, intercept: float, slope: fl
         intercepts, slopes, heights, [-20, -10, -5, -3], colors=GREY, linestyles="-", linewidths=0.9
     )
     spots = [(-8.5, 0.06), (-6.5, 0.065), (-8, 0.13), (-8.5, 0.21)]
-    right.clabel(contours, manual=spots, fontsize=9, colors=INK)
+    right.clabel(contours, manual=spots, fontsize=10, colors=INK)
     right.plot(*fit_logistic(x, y), "^", color=GREEN, markersize=7, label="Maximum")
     right.plot(intercept, slope, "o", color=INK, markersize=9, fillstyle="none", label="This curve")
     right.set(xlabel="Intercept β₀", ylabel="Slope β₁", title="The log-likelihood")
