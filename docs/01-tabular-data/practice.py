@@ -47,7 +47,7 @@ bikes.head(2).astype(str).T
 #         ```python run check="impossible"
 #         dry = bikes[bikes.hum == 0]
 #         impossible = len(dry)
-#         print(impossible, dry.day.unique(), dry.weathersit.unique())
+#         print(impossible, dry.day.unique(), list(dry.weathersit.unique()))
 #         ```
 #
 #         Outdoor air never has a humidity of zero. All {{ impossible }} such rows are from day {{ dry.day.iloc[0] }}, when it also rained or snowed. Probably the instrument failed. Replace these zeros with `NaN`, and treat them as missing values.
@@ -214,7 +214,7 @@ for day in monday, tuesday:
 # %%
 # run id="coded" caption="The simulated incomes in UAH, with real gaps and with a code for them."
 coded = loans.income.fillna(999_999)
-both = pd.DataFrame({"With gaps": loans.income, "With a code": coded})
+both = pd.DataFrame({"With gaps": loans.income, "Gaps replaced": coded})
 both.describe().loc[["count", "mean", "50%", "max"]].round(0)
 
 # %% [markdown]
