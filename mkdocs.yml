@@ -73,6 +73,7 @@ nav:
       - Model report: project/report.md
   - Summary: summary.md
   - Glossary: glossary.md
+  - For lecturers: lecturers.md
   - Manual:
       - manual/index.md
       - manual/writing.md
