@@ -397,3 +397,14 @@ def test_a_terminal_gets_a_progress_bar(course):
     assert b"Running pages [" in shown
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_new_picture_redoes_only_the_pages_that_name_it(course):
+    course.page("![A box](my%5Fbox.svg)", "a.md").page("Text.", "b.md")
+    assert "does not exist" in course.problems("--html-only")
+    slots = (course.root / ".cache/lectorium").glob("*-page")
+    before = {slot: slot.read_bytes() for slot in slots}
+    course.write("docs/my_box.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
+    course.build_ok("--html-only")
+    assert 'src="../my_box.svg"' in course.html("a/index.html")
+    assert [slot.read_bytes() == was for slot, was in before.items()].count(False) == 1

@@ -43,10 +43,12 @@ class Model:
         self.values = [[] for _ in CELLS]
         self.helper = self.rows = 0
 
-    def edit(self, chance):
+    def edit(self, chance, cell_to_edit):
         at, number = chance.randrange(len(CELLS)), chance.randrange(1, 9)
         kind = chance.choice(["cell"] * 5 + ["value"] * 3 + ["order", "helper", "rows"])
-        if kind == "cell":
+        if cell_to_edit:
+            self.numbers[cell_to_edit] += number
+        elif kind == "cell":
             self.numbers[at] += number
         elif kind == "value":
             self.values[at].append(chance.choice(VALUES).format(n=number))
@@ -92,13 +94,17 @@ def resumed(preview):
     return [int(step) for step in re.findall(r"resumes after step (\d+)", preview.log.read_text())]
 
 
-@pytest.mark.parametrize(("seed", "start"), [(0, "fork"), (1, "fork"), (2, "spawn")])
-def test_the_preview_equals_a_cold_build_after_any_edits(tmp_path, seed, start):
+# The first edits each cell that follows something a fork would get wrong. None is a random edit.
+@pytest.mark.parametrize(
+    ("seed", "start", "edits"),
+    [(0, "fork", [10, 8, 6, 5, 3, None]), (1, "fork", [None] * 9), (2, "spawn", [None])],
+)
+def test_the_preview_equals_a_cold_build_after_any_edits(tmp_path, seed, start, edits):
     chance, model = random.Random(seed), Model(Course(tmp_path / "warm"))
     model.write()
     with previewing(model.course, LECTORIUM_START=start) as preview:
-        for step in range(10 if start == "fork" else 2):
-            model.edit(chance)
+        for step, at in enumerate(edits):
+            model.edit(chance, at)
             shown = preview.shows(model.write())
             cold = Course(tmp_path / f"cold{step}")
             leftovers = shutil.ignore_patterns(".cache", "out.txt")

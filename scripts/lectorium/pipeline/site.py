@@ -34,6 +34,7 @@ from lectorium.pipeline.links import check_links
 from lectorium.pipeline.listings import Listings
 from lectorium.pipeline.overview import progress_panel, search_index
 from lectorium.pipeline.page import Finished, SitePage
+from lectorium.pipeline.static_files import StaticFiles
 from lectorium.read.page import read_page
 from lectorium.translate.locales import locale_of
 
@@ -49,6 +50,7 @@ class Site:
     def __init__(self, build: "Build", host: Host) -> None:
         self.build, self.host, self.settings = build, host, host.settings
         self.folder = build.staging.folder  # where the host writes
+        self._static_files = StaticFiles({})
         self.key: str | None = None  # covers all that shapes a page, but its source and results
         self.pages: dict[str, SitePage] = {}
         self.decks: dict[str, SitePage] = {}  # by their lecture's path
@@ -76,7 +78,8 @@ class Site:
         # A finished page no longer has the results that `on_results` wants.
         if self.host.is_self_contained and not build.request.on_results:
             terms = self.glossary, self.locale
-            inputs = settings.text, settings.site_url, sorted(addresses.items()), terms
+            self._static_files = StaticFiles(addresses)
+            inputs = settings.text, settings.site_url, self._static_files.others, terms
             self.key = key_of(build.environment, inputs, [p.path for p in pages if p.role.is_deck])
         build.is_repeatable &= self.key is not None
         decks_last = sorted(pages, key=lambda page: page.role.is_deck)
@@ -297,7 +300,8 @@ class Site:
         build = self.build
         sharing = [page, *filter(None, [self.decks.get(page.path)])]  # one process runs them
         contents = [digest(each.content) for each in sharing]
-        page.key = key_of(self.key, contents, page.place, build.runner.keys)
+        linked = self._static_files.named_in(page.content)
+        page.key = key_of(self.key, contents, linked, page.place, build.runner.keys)
         earlier = build.earlier_pages.get(page.path)
         cached = earlier.finished if earlier and earlier.key == page.key else None
         if cached is None and (stored := build.store.load_bytes(page.path, "page", page.key)):
