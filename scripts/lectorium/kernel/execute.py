@@ -3,11 +3,8 @@
 import __future__
 
 import ast
-import base64
 import builtins
-import io
 import linecache
-import os
 import re
 import symtable
 import sys
@@ -22,18 +19,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lectorium.cache.project import signature_of
-from lectorium.cache.store import key_of, lock
 from lectorium.core.checks import digests_of
 from lectorium.core.effects import FUNCTIONS, has_effects, names_looked_at
 from lectorium.core.program import Job, Step
 from lectorium.core.results import Frame, Refusal, StepResult, Trouble, trouble
+from lectorium.kernel.downloads import Downloads
 from lectorium.kernel.entropy import noting_draws, random_state
 from lectorium.kernel.explore import Settings, explore, in_state
 from lectorium.kernel.frames import authors_frames, step_file
 from lectorium.kernel.magics import as_python
 from lectorium.kernel.outputs import Outputs
-from lectorium.kernel.processes import TO_REMOVE
 from lectorium.kernel.tracing import Tracer
 from lectorium.kernel.values import check_claim, evaluate_value
 
@@ -44,7 +39,6 @@ PRINTED_WARNING = re.compile(rf":\d+: ({'|'.join(sorted(FATAL_WARNINGS))}): (.*)
 class Session:
     def __init__(self, job: Job, outputs: Outputs, tracer: Tracer) -> None:
         self.root = Path(job["root"])
-        self.folder = self.root / job["folder"]
         self._where = f"the folder {job['folder']}" if job["folder"] else "the folder of mkdocs.yml"
         self.outputs = outputs
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of `__future__` imports so far
@@ -67,9 +61,7 @@ class Session:
         )
 
     def take_job(self, job: Job) -> None:
-        self.locks = Path(job["shared"])
-        downloads = (step["options"].get("download") for step in job["steps"])
-        self._downloads = {name: signature_of(self.folder / name) for name in downloads if name}
+        self.downloads = Downloads(job, self.outputs, self.tracer)
 
     def run(self, step: Step) -> StepResult:
         file, code = step_file(step["name"]), step["code"]
@@ -149,7 +141,7 @@ class Session:
         expected = options.get("raises", "")
         with ExitStack() as afterwards:
             if download := options.get("download"):
-                self._reserve(self.folder / download, afterwards)
+                self.downloads.reserve(download, afterwards)
             try:
                 self._execute(step, file, result)
             except BaseException as error:
@@ -161,7 +153,7 @@ class Session:
                     advice = "Remove `raises`, or restore what the cell demonstrates."
                     result["troubles"].append(trouble(f"the cell did not raise {expected}", advice))
             if download:
-                self._publish(download, result)
+                self.downloads.publish(download, self.namespace, result)
         result["outputs"] = self.outputs.take(file)
         if check := options.get("check"):
             self._undo_draws = self._undo_draws or random_state()
@@ -190,35 +182,6 @@ class Session:
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         value = eval(code, self.namespace)
         return _event_loop().run_until_complete(value) if code.co_flags & CO_COROUTINE else value
-
-    def _reserve(self, file: Path, afterwards: ExitStack) -> None:
-        """Keeps other pages from making the same file, and leaves no new file in the project."""
-        with self.tracer.paused():
-            afterwards.enter_context(lock(self.locks / f"{key_of(file.name)}.lock"))
-            if not file.exists():
-                note = self.tracer.job_folder / TO_REMOVE  # in case this process is killed
-                note.write_bytes(os.fsencode(file))
-                afterwards.callback(note.unlink)
-                afterwards.callback(file.unlink, missing_ok=True)
-
-    def _publish(self, name: str, result: StepResult) -> None:
-        file = Path(os.path.abspath(self.folder / name))
-        for value in self.namespace.values():
-            if isinstance(value, io.IOBase) and not value.closed:
-                value.flush()  # a file that the cell forgot to close
-        if not file.is_file():
-            advice = f"Write the file under that path, from {self._where}."
-            raise Refusal(f"the cell did not make {file.name}", advice)
-        if not file.resolve().is_relative_to(self.root):
-            raise Refusal(f"{file.name} is outside the project", "Copy it into the project.")
-        with self.tracer.paused():
-            has_changed = self.tracer.is_blind and signature_of(file) != self._downloads[name]
-        if not (has_changed or str(file) in self.tracer.written):
-            result["existing_download"] = Path(os.path.relpath(file, self.root)).as_posix()
-            self.tracer.depend(f"download:{result['existing_download']}")
-        self.outputs.require_room(file.stat().st_size)
-        content = base64.b64encode(file.read_bytes()).decode()
-        self.outputs.add({"kind": "download", "name": file.name, "base64": content})
 
     def _describe(self, error: BaseException) -> Trouble:
         places: list[tuple[str, int | None]] = [

@@ -1,4 +1,4 @@
-"""Decides whether a page must run, runs it if so, and keeps the results."""
+"""Runs the pages that have no cached results, and again those that read a file too early."""
 
 import logging
 import shutil
@@ -6,24 +6,17 @@ import tempfile
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import TypedDict
 
-from lectorium.cache.environment import installed
 from lectorium.cache.libraries import LIBRARIES, remember_library_files
 from lectorium.cache.project import Dependencies, Project
-from lectorium.cache.store import COURSE, Store, key_of
+from lectorium.cache.store import Store, key_of
 from lectorium.core.page import Page
-from lectorium.core.program import MAY_WRITE, Job, Step, program_of
+from lectorium.core.program import MAY_WRITE, Job, program_of
 from lectorium.core.public import PublicFiles
 from lectorium.core.results import (
     Run,
-    StepResult,
-    Trace,
     add_inputs,
-    empty_trace,
-    is_complete,
     trouble,
 )
 from lectorium.core.settings import Options, Settings
@@ -31,53 +24,12 @@ from lectorium.run.checkpoints import Checkpoint
 from lectorium.run.imports import ImportScanner
 from lectorium.run.launchers import can_fork
 from lectorium.run.pool import Pool
-from lectorium.run.reuse import StepKeys, before_the_edit, known_results, step_keys
+from lectorium.run.reuse import ResultCache, Task
 from lectorium.run.writers import WriteLog
 
 log = logging.getLogger("lectorium")
 
-EDITED_PAGES = 3
-REASONS = {
-    "environment": "Python, a library or the builder changed",
-    "settings": "the settings changed",
-}
-CHANGED = {
-    "env": "the variable {}",
-    "environ": "the environment",
-    "list": "the folder {}",
-    "libraries": "a library's file",
-}
-
-
-class Record(TypedDict):
-    """What is cached for a page."""
-
-    keys: dict[str, str]
-    step_keys: StepKeys
-    run: Run
-
-
-@dataclass(eq=False)
-class Task:
-    """A page on its way to its results."""
-
-    path: str
-    folder: str
-    steps: list[Step]
-    result: Future[Run] = field(default_factory=Future)
-    attempt: Future[Run] = field(default_factory=Future)  # its latest run, or the cached one
-    began: int | None = None  # the write log's length when that started, unless it is cached
-    known: list[StepResult | None] = field(default_factory=list)  # where only values are new
-    known_trace: Trace = field(default_factory=empty_trace)
-    before_the_edit: int = 0  # steps; the author is likely to edit the next one again
-
-    @cached_property
-    def keys(self) -> StepKeys:
-        return step_keys(self.steps, self.folder)
-
-    @cached_property
-    def code(self) -> str:
-        return "\n".join(step["code"] for step in self.steps)
+EDITED_PAGES = 3  # a preview that runs no more than these leaves checkpoints
 
 
 class Runner:
@@ -96,26 +48,11 @@ class Runner:
         self.stop = threading.Event()
         self.started: list[Future[Run]] = []
         self.writes = WriteLog(project, store)
-        # Each page's key for its cells, by which its results are found after it is renamed.
-        self._index: dict[str, str] = store.load(COURSE, "cells") or {}
-        self._index_before = dict(self._index)
         self._lock = threading.RLock()
         self._shared = self._preloaded = ""
         self._is_editing = False
-        own_modules = {path.partition("/")[0].removesuffix(".py") for path in project.files}
-        own_modules |= {
-            path.rpartition("/")[2][:-3] for path in project.files if path[-3:] == ".py"
-        }
-        hidden_libraries = sorted(own_modules.intersection(installed()))
-        self.keys = {
-            "environment": key_of(environment, hidden_libraries),
-            "settings": key_of(
-                settings.timeout,
-                options.hash_seed,
-                options.clock_shift,
-                project.fingerprint("file:matplotlibrc"),
-            ),
-        }
+        self.cache = ResultCache(settings, options, project, environment, store)
+        self.keys = self.cache.keys
 
     @cached_property
     def scanner(self) -> ImportScanner:
@@ -149,7 +86,7 @@ class Runner:
             )
             for page in pages
         ]
-        reasons = [self._reuse(task) for task in tasks]
+        reasons = [self.cache.reuse(task) for task in tasks]
         to_run = [(task, reason) for task, reason in zip(tasks, reasons, strict=True) if reason]
         writers = [task for task, _ in to_run if self._may_write(task)]
         # Checkpoints cost time and memory, and pay only on a page that is being edited.
@@ -173,45 +110,9 @@ class Runner:
         if self.started and self._is_editing:
             self.pool.checkpoints.trim()
         self.writes.save(pages)
-        index = {page: key for page, key in self._index.items() if page in pages}
-        if index != self._index_before:
-            self.store.save(COURSE, "cells", index)
+        self.cache.save_index(pages)
         if self._shared:
             shutil.rmtree(self._shared, ignore_errors=True)
-
-    def _reuse(self, task: Task) -> str | None:
-        """Gives the task its cached results, or returns why it must run."""
-        if not task.steps:
-            task.attempt.set_result({"steps": [], "trace": empty_trace(), "libraries": {}})
-            return None
-        keys = task.keys
-        namesakes = (page for page, key in self._index_before.items() if key == keys["cells"])
-        own: Record | None = self.store.load(task.path, "run")
-        record = own or next(filter(None, (self.store.load(at, "run") for at in namesakes)), None)
-        self._index[task.path] = keys["cells"]
-        if record is None:
-            return "nothing is cached for it"
-        if changes := [
-            REASONS[name] for name in REASONS if record["keys"][name] != self.keys[name]
-        ]:
-            return changes[0]
-        trace = record["run"]["trace"]
-        known = known_results(record["run"], record["step_keys"], keys)
-        task.before_the_edit = before_the_edit(task.steps, record["step_keys"], keys)
-        changed = self.project.first_change(trace["dependencies"])
-        if None in known:
-            if not (changed or trace["volatile"]):
-                task.known, task.known_trace = known, trace
-            return "its cells, values or claims changed"
-        if changed:
-            kind, _, target = changed.partition(":")
-            return f"{CHANGED.get(kind, '{}').format(target)} changed"
-        if trace["volatile"]:
-            return trace["volatile"]
-        if not own:
-            self.store.save(task.path, "run", record)
-        task.attempt.set_result({**record["run"], "steps": [r for r in known if r is not None]})
-        return None
 
     def _may_write(self, task: Task) -> bool:
         sources = [task.code, *self.scanner.sources(task.code, task.folder)]
@@ -275,13 +176,7 @@ class Runner:
                 self.project.forget([LIBRARIES])
             trace["dependencies"][LIBRARIES] = self.project.fingerprint(LIBRARIES)
             self.writes.add(task.path, trace, task.began or 0)
-        # Results of files that were edited in mid-run belong to no one version of them.
-        inputs = [*trace["modules"], *trace["reads"]]
-        if not trace["volatile"] and not self.project.has_held(inputs, trace["dependencies"]):
-            trace["volatile"] = "its inputs changed while it last ran"
-        if is_complete(run):  # a failure may be the machine's
-            record = Record(keys=self.keys, step_keys=task.keys, run=run)
-            self.store.save(task.path, "run", record)
+        self.cache.save(task, run)
 
     def _settle(self, tasks: list[Task], writers: list[Task]) -> None:
         """Runs writers again, one at a time, until none has read another's file too early."""
