@@ -49,7 +49,7 @@ QUARTO = {
 
         ![A *gauge*](img/gauge.svg){#fig-gauge fig-alt="A pole" width=50%}
         """,
-    "_shared.qmd": "Shared words.",
+    "_shared.qmd": "<!--\nShared words. \\(H_0\\)",
     "img/gauge.svg": SVG,
     "data/heights.csv": "height\n1.5\n2.5\n",
     "parts/units.py": "UNIT = 'metres'",
@@ -133,7 +133,7 @@ MYST = {
 
         % A private comment.
 
-        Read {doc}`speed`, {ref}`depth`, {numref}`crest`, {eq}`law` and {cite:t}`swell`.
+        Read {doc}`speed`, {ref}`law`, {numref}`crest`, {eq}`law` and {cite:t}`swell`.
         Ask @ann about {doc}`old notes <unlisted>`, $a \\times b $matrices and {math}`\\Amp`.
 
         ```{seealso} First words
@@ -148,7 +148,7 @@ MYST = {
     "speed.md": """
         # Wave speed
 
-        (depth)=
+        (law)=
         ## In deep water
 
         ```{math}
@@ -320,7 +320,7 @@ def test_the_contents_become_the_navigation(course):
 
 def test_what_is_lost_is_listed_by_line(course):
     assert set(re.findall(r"(?m)^\.\./(\S+:\d+): ", course.said)) == {
-        *("tides/index.qmd:3", "tides/index.qmd:10"),
+        *("tides/_shared.qmd:1", "tides/index.qmd:3", "tides/index.qmd:10"),
         *("tides/parts/heights.qmd:15", "tides/parts/heights.qmd:17"),
         *("waves/intro.md:6", "waves/intro.md:12", "waves/speed.md:47"),
     }
@@ -402,6 +402,16 @@ def test_what_only_looks_foreign_is_left_alone(tmp_path):
 @pytest.mark.parametrize("folder", ["..", "missing"])
 def test_a_page_runs_only_in_a_folder_of_the_project(folder, tmp_path):
     assert "no folder" in problems_of(f"---\nfolder: {folder}\n---\n", tmp_path)[0].cause
+
+
+def test_assumptions_are_given_and_results_stay_checked(tmp_path):
+    file = tmp_path / "a.qmd"
+    cells = [f"```{{python}}\n{code}\n```" for code in ("rate = 1.06", "rate * 2")]
+    prose = ["# Plan", "With 25 staff.", cells[0], "Doubled:", cells[1], "At 1.06 it is 2.12."]
+    file.write_text("\n\n".join([*prose, "# Next", "Of 40 firms, 2.12 is the best."]))
+    made = plan(project_of([file]), [file], Path("docs"), Path(), Path("inputs"))
+    assert "given: ['25', '1.06', '40']" in made.pages[Path("docs/a.md")]
+    assert made.notes[0].cause.endswith("not checked: 25, 1.06, 40")
 
 
 FRAGMENTS = [

@@ -172,6 +172,10 @@ class Writer:
                 return f":   {nest(self.text(block.children)).lstrip()}"
             case "hr":
                 return "* * *"
+            case "html_block" if block.text.lstrip().startswith("<!--") and "-->" not in block.text:
+                draft.note(block.where, "this comment is never closed, so what follows is kept")
+                first = Line(block.where.line, block.lines[0].text.partition("<!--")[2].strip())
+                return self.text(self.parse(block.where, [first, *block.lines[1:]]))
             case "html_block":
                 text = inline(draft, block.text, block.where).strip()
                 opening = OPEN_TAG.match(text)

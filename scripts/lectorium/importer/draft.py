@@ -3,9 +3,12 @@
 import os
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
+
+from markdown.extensions.toc import slugify_unicode, unique
 
 from lectorium.core.problems import Problem
 from lectorium.importer.project import Project, lookup, source_named
@@ -41,6 +44,14 @@ class Draft:
     footnotes: list[str] = field(default_factory=list)  # that were written inline
     including: list[Path] = field(default_factory=list)
 
+    anchors: set[str] = field(default_factory=set)  # that are taken
+
+    def __post_init__(self) -> None:
+        """Reserves the ids that headings get from their words."""
+        for before, block in pairwise([None, *self.source.blocks]):
+            if block.kind == "heading" and not (before and before.kind == "myst_target"):
+                unique(slugify_unicode(block.text, "-"), self.anchors)
+
     def note(self, where: Where, cause: str) -> None:
         self.notes.append(Problem(str(where.file), where.line, cause, ""))
 
@@ -52,10 +63,23 @@ class Draft:
 
     def define(self, name: str, text: str = "", anchor: str = "") -> str:
         """Records a label, and returns its anchor."""
-        anchor = anchor or re.sub(r"^\W+|[^\w:.-]+", "-", name.strip()).strip("-") or "label"
+        if not anchor:
+            anchor = re.sub(r"^\W+|[^\w:.-]+", "-", name.strip()).strip("-") or "label"
+            # Sphinx keeps the labels of headings, equations and theorems apart. A page does not.
+            while anchor in self.anchors:
+                anchor += "-again"
+        self.anchors.add(anchor)
         label = Label(self.source.file, anchor, text)
         self.index.labels.setdefault(name.strip().lower(), {})[label.file] = label
         return anchor
+
+    def define_equation(self, name: str) -> str:
+        """MyST's {eq} finds it even if something else has the same label."""
+        taken = self.index.labels.get(name.strip().lower(), {}).get(self.source.file)
+        anchor = self.define(name)
+        if taken and taken.text:
+            self.define(name, taken.text, taken.anchor)
+        return self.define(f"${name}", anchor=anchor)
 
     def label(self, name: str) -> Label | None:
         found = self.index.labels.get(name.strip().lower(), {})
@@ -81,7 +105,7 @@ class Draft:
         Empty for a page that is not imported.
         """
         name, _, anchor = unquote(written).partition("#")
-        if not written or OUTSIDE.match(written):
+        if not written or (OUTSIDE.match(written) and not self.label(written)):
             return written
         if name and (page := self.page_named(name)):
             label = self.index.labels.get(anchor.lower(), {}).get(page)

@@ -23,6 +23,7 @@ SYNTAX = {
     "code": r"(?P<marks>`++)(?s:.+?)(?<!`)(?P=marks)(?!`)(?P<code_attributes>\{[.=][^{}]*\})?",
     "display": rf"\$\$(?P<tex>(?s:{FORMULA_BODY}))\$\$"
     r"(?: *\((?P<myst_label>[^()\s]+)\)(?= *(?:\n|\Z))|\s*\{#(?P<quarto_label>[^{}\s]+) *\})?",
+    "latex": r"\\\((?P<in_line>[^\n]{1,200}?)\\\)|\\\[(?P<on_its_own>\s(?s:.){1,2000}?)\\\]",
     "environment": r"\\begin\{(?P<kind>[\w*]+)\}(?s:.*?)\\end\{(?P=kind)\}",
     "formula": rf"(?s:{INLINE_FORMULA.pattern})",
     # Jupyter and MyST also allow spaces inside the dollars.
@@ -62,9 +63,13 @@ def one_line(text: str) -> str:
 
 
 def display_formula(draft: Draft, tex: str, label: str = "") -> str:
-    tex = re.sub(r"\\label\{([^{}]*)\}", lambda old: f"\\label{{{draft.define(old[1])}}}", tex)
+    tex = re.sub(
+        r"\\label\{([^{}]*)\}", lambda old: f"\\label{{{draft.define_equation(old[1])}}}", tex
+    )
     rows = [row.strip() for row in _without_values(tex).split("\n") if row.strip()]
-    return "\n".join(["$$", *rows, *[f"\\label{{{draft.define(label)}}}" for _ in label[:1]], "$$"])
+    return "\n".join(
+        ["$$", *rows, *[f"\\label{{{draft.define_equation(label)}}}" for _ in label[:1]], "$$"]
+    )
 
 
 def image(draft: Draft, address: str, alt: str, options: dict[str, str], where: Where) -> str:
@@ -94,6 +99,7 @@ def _role(draft: Draft, found: Found, where: Where) -> str:
     role, content, named = found["role_name"], one_line(found["content"]), found["named"]
     titled = re.fullmatch(r"(.*?) *<([^<>]+)>", content)
     words, target = titled.groups() if titled else ("", content)
+    target = f"${target}" if role == "eq" and draft.label(f"${target}") else target
     label = draft.label(target)
     if role == "eq" and label and label.file == draft.source.file and not named:
         return f"[$\\eqref{{{label.anchor}}}$](#{label.anchor})"
@@ -129,6 +135,14 @@ def _plain_role(draft: Draft, role: str, content: str, words: str, target: str, 
 def _display(draft: Draft, found: Found, where: Where) -> str:
     tex = found["tex"] or found[0]
     return display_formula(draft, tex, found["myst_label"] or found["quarto_label"] or "")
+
+
+def _latex(draft: Draft, found: Found, where: Where) -> str:
+    """Without a sign of mathematics, these are brackets that were escaped."""
+    tex = found["in_line"] or found["on_its_own"]
+    if not re.search(r"[\\^_=]", tex):
+        return found[0]
+    return f"${_without_values(tex.strip())}$" if found["in_line"] else display_formula(draft, tex)
 
 
 def _loose_formula(draft: Draft, found: Found, where: Where) -> str:
@@ -203,6 +217,7 @@ RULES: dict[str, Callable[[Draft, Found, Where], str]] = {
     "value": lambda draft, found, where: f"{{{{ {found['expression'].strip()} }}}}",
     "code": _code,
     "display": _display,
+    "latex": _latex,
     "environment": _display,
     "formula": lambda draft, found, where: _without_values(found[0]),
     "loose_formula": _loose_formula,

@@ -10,6 +10,7 @@ import yaml
 
 from lectorium.core.page import Line
 from lectorium.core.problems import Problem, UsageError, line_of
+from lectorium.importer.assumptions import assumptions_in
 from lectorium.importer.blocks import Writer
 from lectorium.importer.draft import Draft, Index
 from lectorium.importer.inline import inline, one_line
@@ -74,7 +75,7 @@ def plan(project: Project, files: list[Path], docs: Path, folder: Path, inputs: 
     for draft, body, needed in zip(drafts, bodies, needs, strict=True):
         file = draft.source.file
         home = inputs / file.parent.relative_to(base) if needed else None
-        made.pages[docs / folder / index.pages[file]] = _front_matter(draft, home) + body
+        made.pages[docs / folder / index.pages[file]] = _front_matter(draft, body, home) + body
         made.assets |= {docs / folder / name: asset for name, asset in draft.assets.items()}
         made.inputs |= {inputs / one.relative_to(base): one for one in needed}
         made.macros |= as_mapping(draft.setting(*MACROS))
@@ -113,7 +114,7 @@ def _body(draft: Draft) -> str:
     return "\n\n".join(filter(None, [*top, text, *notes])) + "\n"
 
 
-def _front_matter(draft: Draft, home: Path | None) -> str:
+def _front_matter(draft: Draft, body: str, home: Path | None) -> str:
     settings, file = draft.source.settings, draft.source.file
     kept = {key: settings[key] for key in ("description", *OUR_KEYS) if key in settings}
     for key in sorted(set(map(str, settings)) - {*kept, *BYLINE, *READ, *IDLE}):
@@ -121,9 +122,15 @@ def _front_matter(draft: Draft, home: Path | None) -> str:
         draft.note(Where(file, line), f"the setting `{key}` is left out")
     if draft.code:
         kept = {"typed_numbers": "checked", "alt_text": "later"} | kept
+        if "given" not in kept and (given := assumptions_in(body)):
+            kept["given"] = given
+            listed = ", ".join(given)
+            draft.note(Where(file, 1), f"taken for assumptions, and so not checked: {listed}")
     if home:
         kept["folder"] = home.as_posix()
-    return f"---\n{yaml.safe_dump(kept, allow_unicode=True, sort_keys=False)}---\n" if kept else ""
+    flow = None if "given" in kept else False  # a list on one line
+    text = yaml.safe_dump(kept, allow_unicode=True, sort_keys=False, default_flow_style=flow)
+    return f"---\n{text}---\n" if kept else ""
 
 
 def _bibliographies(draft: Draft) -> Iterator[Path]:

@@ -127,11 +127,12 @@ def _float(writer: Writer, directive: Directive, inner: Blocks) -> list[Piece]:
     """Quarto's div around a figure or a table, whose last paragraph is the caption."""
     blocks = _body(writer, directive, inner)
     has_caption = len(blocks) > 1 and blocks[-1].kind == "paragraph"
-    caption = joined(writer.pieces([blocks.pop()])) if has_caption else ""
+    written = blocks.pop().text if has_caption else ""
     if len(blocks) == 1 and blocks[0].kind == "fence" and "python" in blocks[0].info:
-        options = {"label": directive.label, "fig-cap": caption}
+        options = {"label": directive.label, "fig-cap": written}
         return [Piece(cell(writer.draft, blocks[0].lines, options, blocks[0].where))]
     pieces = [piece for piece in writer.pieces(blocks) if piece.text]
+    caption = inline(writer.draft, written, directive.where)
     if pieces and (blocks[-1].kind == "table" or pieces[-1].text.startswith("![")):
         kind = "Table" if blocks[-1].kind == "table" else "Figure"
         return [*pieces, writer.caption(kind, caption, directive.label)]
