@@ -414,6 +414,37 @@ def test_assumptions_are_given_and_results_stay_checked(tmp_path):
     assert made.notes[0].cause.endswith("not checked: 25, 1.06, 40")
 
 
+def test_what_the_author_kept_back_is_not_imported(tmp_path):
+    files = {
+        "a.md": "```{exercise}\nAsk.\n```\n```{solution} a\n:hidden:\nSecret\n```",
+        "b.qmd": "Say.\n\n::: {.notes}\nSecret\n:::",
+        "c.qmd": "---\ndraft: true\n---\nSecret",
+    }
+    paths = sorted(write(tmp_path, files).iterdir())
+    made = plan(project_of(paths), paths, Path("docs"), Path(), Path("inputs"))
+    assert list(made.pages.values()) == ["!!! exercise\n    Ask.\n", "Say.\n"]
+    assert [note.line for note in sorted(made.notes)] == [4, 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("written", "imported"),
+    [
+        ("At $ t+1$ and $x $.", "At $t+1$ and $x$."),
+        ("From $5 to $ 8, or $ and then $.", None),
+        (
+            "Cobb--Douglas --- `a--b` <b class='a--b'>c</b>",
+            "Cobb–Douglas — `a--b` <b class='a--b'>c</b>",
+        ),
+        ("| a | b |\n| --- | --- |\n| c | d |", None),
+        ("- a\n  - b\n\n    c", "-   a\n\n    -   b\n\n        c"),
+    ],
+)
+def test_prose_means_what_it_meant(written, imported, tmp_path):
+    file = write(tmp_path, {"a.md": written}) / "a.md"
+    made = plan(project_of([file]), [file], Path("docs"), Path(), Path("inputs"))
+    assert made.pages[Path("docs/a.md")] == f"{imported or written}\n"
+
+
 FRAGMENTS = [
     *(
         "",

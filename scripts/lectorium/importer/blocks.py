@@ -115,6 +115,8 @@ class Writer:
             if directive.name.endswith("-start"):
                 directive.name = directive.name.removesuffix("-start")
                 inner = list(_until(f"{{{directive.name}-end}}", remaining))
+            if "hidden" in directive.options:
+                directive.name = "hidden"
             return self.rule_for(directive.name)(self, directive, inner)
         if block.kind == "paragraph":
             return self._paragraph(block)

@@ -44,6 +44,9 @@ def cell(draft: Draft, lines: list[Line], given: dict[str, Any], where: Where) -
         draft.note(where, f"the cell option `{name}` is left out")
     asked = {name: draft.setting(*_defaults(name)) for name in SWITCHES} | own
     tags = as_list(asked.get("tags"))
+    for tag in tags:
+        if tag not in ("hide-cell", "skip-execution") and not options_from_tags((tag,)):
+            draft.note(where, f"the tag `{tag}` is left out")
     if not lines:
         return ""
     if asked["eval"] is False or "skip-execution" in tags:

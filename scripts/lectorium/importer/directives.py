@@ -61,9 +61,9 @@ def _div(block: Block) -> Directive:
     name = next(callouts, "") or LABEL_KINDS.get(label.partition("-")[0], "")
     name = name or next((known for known in CLASSES if known in classes), "")
     name = name or {"refs": "bibliography"}.get(label, "")
-    name = name or ("speaker-notes" if {"notes", "hidden"} & set(classes) else "div")
+    name = name or ("hidden" if {"notes", "hidden"} & set(classes) else "div")
     title = options.get("title", "")
-    is_box = name not in ("div", "figure", "table", "speaker-notes", *CLASSES[3:])
+    is_box = name not in ("div", "figure", "table", "hidden", *CLASSES[3:])
     if is_box and body and not title and (heading := HEADING.fullmatch(body[0].text)):
         title, body = heading[1], body[1:]
     if "collapse" in options:

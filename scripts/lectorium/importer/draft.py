@@ -48,8 +48,9 @@ class Draft:
 
     def __post_init__(self) -> None:
         """Reserves the ids that headings get from their words."""
-        for before, block in pairwise([None, *self.source.blocks]):
-            if block.kind == "heading" and not (before and before.kind == "myst_target"):
+        blocks = self.source.blocks
+        for before, block in pairwise([*blocks[:1], *blocks]):
+            if block.kind == "heading" and before.kind != "myst_target":
                 unique(slugify_unicode(block.text, "-"), self.anchors)
 
     def note(self, where: Where, cause: str) -> None:

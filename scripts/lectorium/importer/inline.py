@@ -27,7 +27,8 @@ SYNTAX = {
     "environment": r"\\begin\{(?P<kind>[\w*]+)\}(?s:.*?)\\end\{(?P=kind)\}",
     "formula": rf"(?s:{INLINE_FORMULA.pattern})",
     # Jupyter and MyST also allow spaces inside the dollars.
-    "loose_formula": r"\$(?=[^$\n]*[\\^_=])(?P<loose>(?:\\.|[^\\$\n])+)\$(?!\d)",
+    "loose_formula": r"\$(?=[^$\n]*[\\^_=]|(?![\d,.]| *[^$\n]*?[^\W\d]{2}))"
+    r"(?P<loose>(?:\\.|[^\\$\n])+)\$(?!\d)",
     "shortcode": r"\{\{< *(?P<command>\w+) *(?P<argument>.*?) *>\}\}",
     "braces": r"\{\{(?: *(?P<key>\w+) *\}\})?",
     "footnote": rf"\^\[(?P<remark>{BRACKETED})\]",
@@ -39,6 +40,8 @@ SYNTAX = {
     "at": r"(?<![\w/])@(?=\w)",
     "definition": r"(?m:^(?P<defined>\[[^\[\]^]+\]: +)(?P<target>\S+))",
     "tag": r"<(?i:img|a|video|audio|source|iframe)\s[^<>]*>",
+    "left_alone": r"<[A-Za-z][\w-]*\s+[\w-]+=[^<>]*>|(?m:^[ |:-]+$)",
+    "dash": r"(?<=\w)-{2,3}(?=\w)|(?<= )-{2,3}(?=\s)",
 }
 PATTERN = re.compile("|".join(f"(?P<{name}>{syntax})" for name, syntax in SYNTAX.items()))
 TAGS = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd"}
@@ -137,6 +140,12 @@ def _display(draft: Draft, found: Found, where: Where) -> str:
     return display_formula(draft, tex, found["myst_label"] or found["quarto_label"] or "")
 
 
+def _dash(draft: Draft, found: Found, where: Where) -> str:
+    """Pandoc and Sphinx make dashes of hyphens, and Jupyter does not."""
+    is_notebook = draft.source.file.suffix in (".ipynb", ".py")
+    return found[0] if is_notebook else {"--": "–", "---": "—"}[found[0]]
+
+
 def _latex(draft: Draft, found: Found, where: Where) -> str:
     """Without a sign of mathematics, these are brackets that were escaped."""
     tex = found["in_line"] or found["on_its_own"]
@@ -230,4 +239,5 @@ RULES: dict[str, Callable[[Draft, Found, Where], str]] = {
     "reference": lambda draft, found, where: _reference(draft, found["id"], "", where),
     "definition": lambda draft, found, at: found["defined"] + draft.address(found["target"], at),
     "tag": _tag,
+    "dash": _dash,
 }

@@ -60,9 +60,12 @@ class Plan:
 
 def plan(project: Project, files: list[Path], docs: Path, folder: Path, inputs: Path) -> Plan:
     """Pages go to `folder` in `docs`, and what their cells read goes to `inputs`."""
-    index = Index(project, _page_names(project, files))
     is_quarto = any(project.root.glob("_quarto.y*ml"))
     sources = [read_source(file, not is_quarto and file.suffix != ".qmd") for file in files]
+    unfinished = [source.file for source in sources if source.settings.get("draft") is True]
+    sources = [source for source in sources if source.file not in unfinished]
+    files = [source.file for source in sources]
+    index = Index(project, _page_names(project, files))
     for source in sources:  # finds the labels and titles, which any page may refer to
         _body(Draft(source, index))
     drafts = [Draft(source, index) for source in sources]
@@ -72,6 +75,7 @@ def plan(project: Project, files: list[Path], docs: Path, folder: Path, inputs: 
 
     made = Plan(navigation=list(_navigation(_contents(project, files), index, folder)))
     made.has_contents = bool(project.contents())
+    made.notes += [Problem(str(file), 1, "this draft is not imported", "") for file in unfinished]
     for draft, body, needed in zip(drafts, bodies, needs, strict=True):
         file = draft.source.file
         home = inputs / file.parent.relative_to(base) if needed else None

@@ -302,7 +302,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("table", "list-table"), _table),
     **dict.fromkeys(("tab-item", "tabbed"), _tab),
     **dict.fromkeys(("epigraph", "pull-quote", "highlights"), _quote),
-    **dict.fromkeys(("only", "content-visible", "content-hidden", "speaker-notes"), _conditional),
+    **dict.fromkeys(("only", "content-visible", "content-hidden", "hidden"), _conditional),
     **dict.fromkeys(("index", "contents", "toctree", "nb-exec-table", "raw-cell"), _left_out),
     "solution": _solution,
     "code-cell": _cell,
