@@ -117,6 +117,15 @@ def _parser() -> argparse.ArgumentParser:
         "--old-python", metavar="PYTHON", help="that of an environment with REF's libraries"
     )
 
+    exam = command("exam", "make variants of an exam: papers, keys, a marking table, Moodle XML")
+    exam.add_argument("page", type=Path, metavar="PAGE", help="such as exams/final.md, or a quiz")
+    exam.add_argument("--variants", type=int, required=True, metavar="N", help="how many")
+    exam.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="outside the docs and site"
+    )
+    exam.add_argument("--seed", metavar="TEXT", help="the same text gives the same papers")
+    exam.add_argument("--language", metavar="CODE", help="that of a translation, such as uk")
+
     command("translate", "bring the translation files up to date, and say how much is left")
 
     new = command("new", "add a topic: a lecture, practice, homework, a quiz and a snippet")

@@ -19,6 +19,7 @@ from lectorium.compose.links import anchors_in, images_without_text, mark_links
 from lectorium.compose.listings import Linker
 from lectorium.compose.numbering import Numbering
 from lectorium.compose.outputs import code_html
+from lectorium.compose.points import show_points, take_points
 from lectorium.compose.positions import mark_blocks
 from lectorium.compose.reading_time import add_reading_time, mark_optional_sections
 from lectorium.core.document import Document, Heading, Place
@@ -61,10 +62,12 @@ def compose(
         problems += unrepeatable_checks(page, results.by_token)
     mark_blocks(root, page)
     _mark_cells(root)
+    problems += take_points(root, page.path)
     mark_titles(root)
     mark_figures(root)
     mark_tabs(root)
     numbering = Numbering(root, results, context.prefix)
+    show_points(root)
     citations = Citations(page)
     inlines = Inlines(results, numbering, citations.html)
     cells = Cells(inlines, place, context.highlight)

@@ -12,6 +12,7 @@ from lectorium.core.page import TOKEN, Page
 from lectorium.core.problems import Problem
 
 MARK = re.compile(r"\s*\[([ x])\] ")
+IS_COINCIDENCE = "Change the data, or drop it."  # an exam passes over a draw with this advice
 PieceOf = Callable[[str], Piece | None]  # a token's value or text; None if it was not computed
 
 
@@ -74,4 +75,4 @@ def _decode_numbers(
         elif right and meaning.equals(right):
             shown = "".join(p if isinstance(p, str) else scalar_text(p) for p in pieces if p)
             cause = f"this wrong answer, {shown.strip()}, equals the right one"
-            yield Problem(page.path, line, cause, "Change the data, or drop it.")
+            yield Problem(page.path, line, cause, IS_COINCIDENCE)

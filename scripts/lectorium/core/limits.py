@@ -20,4 +20,6 @@ CHECKPOINT_BYTES = (
 EXPLORER_STATES = 400
 SLIDE_TEXT = 12  # the least size of a figure's text, in points on a slide 540 points high
 SEEDS = 1_000  # that `check` tries on each page
+VARIANTS = 500  # of an exam
+DRAWS_PER_VARIANT = 20  # that an exam tries at most
 TRANSLATION_BYTES = 10 * MEGABYTE  # a PO file

@@ -38,7 +38,7 @@ Kind = Literal[
     "table",  # a cell's frame, or a typed table
     "explorer",  # lx-controls: its Controls, as JSON. It holds the default state
     "download",
-    "exercise",  # lx-number
+    "exercise",  # lx-number. Like a question, it may have lx-points
     "solution",
     "statement",  # a theorem, a definition or the like. lx-number
     "question",  # lx-number. lx-answer is "choice" or "number"

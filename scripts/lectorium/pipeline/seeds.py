@@ -3,7 +3,7 @@
 import ast
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,22 +36,33 @@ def with_seed(page: Page, seed: int) -> Page:
     return replace(page, parts=parts)
 
 
-def run_all(pages: Iterable[Page], settings: Settings) -> Iterator[Results]:
-    """The pages' results in their order. The course's cache is left alone."""
+def sets_seed(cell: Cell) -> bool:
+    return bool(_seed_literals(cell))
+
+
+@contextmanager
+def trial_runner(settings: Settings) -> Iterator[Runner]:
+    """A runner that leaves the course's cache alone."""
     with tempfile.TemporaryDirectory(prefix="lectorium-") as cache, closing(Pool()) as pool:
         project, store = Project(settings.root), Store(Path(cache))
         runner = Runner(settings, Options(), project, environment_key(), store, pool)
         try:
-            pages = list(pages)
-            started = list(zip(pages, runner.start_all(pages), strict=True))[::-1]
-            total = len(started)
-            while started:
-                show_progress(total - len(started), total)
-                page, run = started.pop()
-                yield Results(page, run.result())
+            yield runner
         finally:
             runner.close(set())
             clear_progress()
+
+
+def run_all(pages: Iterable[Page], settings: Settings) -> Iterator[Results]:
+    """The pages' results in their order."""
+    with trial_runner(settings) as runner:
+        pages = list(pages)
+        started = list(zip(pages, runner.start_all(pages), strict=True))[::-1]
+        total = len(started)
+        while started:
+            show_progress(total - len(started), total)
+            page, run = started.pop()
+            yield Results(page, run.result())
 
 
 def _seed_literals(cell: Cell) -> list[ast.Constant]:

@@ -114,6 +114,9 @@ class Runner:
         if self._shared:
             shutil.rmtree(self._shared, ignore_errors=True)
 
+    def may_write(self, page: Page) -> bool:
+        return self._may_write(Task(page.path, page.folder, [s for _, s in program_of(page)]))
+
     def _may_write(self, task: Task) -> bool:
         sources = [task.code, *self.scanner.sources(task.code, task.folder)]
         return self.writes.has_written(task.path) or any(map(MAY_WRITE.search, sources))

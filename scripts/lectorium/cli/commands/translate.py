@@ -9,9 +9,11 @@ from lectorium.cli.main import DONE
 from lectorium.core.locale import Locale
 from lectorium.core.problems import CourseError, UsageError
 from lectorium.core.settings import Options, Settings
-from lectorium.hosts.mkdocs.drive import run_build
+from lectorium.hosts.mkdocs.drive import read_config, run_build
+from lectorium.hosts.mkdocs.exams import course_of
 from lectorium.pipeline.build import Request
 from lectorium.pipeline.editions import TranslatedSite
+from lectorium.pipeline.exams import exam_messages
 from lectorium.pipeline.site import Site
 from lectorium.translate import po
 from lectorium.translate.document import Translator
@@ -30,6 +32,12 @@ def run(arguments: Namespace) -> int:
     if not languages:
         raise UsageError("the course has no other language. Give the plugin `languages: [uk]`.")
     messages = _messages(build.site) if settings.languages else {}
+    for path, found in (
+        exam_messages(course_of(read_config(arguments.config_file))) if messages else ()
+    ):
+        # A page of the site in docs/exams/ would have the same file.
+        namesake = settings.path_of(path)
+        messages.setdefault(namesake if namesake in messages else path, []).extend(found)
     for language in sorted(languages):
         own = messages if language in settings.languages else {}
         if not (CATALOGUES / f"{language.partition('-')[0]}.po").exists():

@@ -9,6 +9,8 @@
   if pointer != none { h(1fr); box(text(size: 0.85em, fill: muted, pointer)) }
 })
 
+#let points(body) = h(1fr) + box(text(size: 0.9em, weight: "regular", fill: muted, body))
+
 #let exercise(name, title, body, room, solved, (whole, whole-in-key)) = block(
   width: 100%,
   above: 1.6em,

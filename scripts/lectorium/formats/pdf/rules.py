@@ -36,6 +36,7 @@ RULES: dict[str, Rule] = {
     **_each("ul ol", prose.items),
     **_each(".lx-table-note .lx-default", wrapped_in("remark")),
     ".lx-sentence": wrapped_in("finding"),
+    ".lx-points": wrapped_in("points"),
     ".lx-value": prose.value,
     "[download]": links.download,
     "p": prose.paragraph,
