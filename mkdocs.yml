@@ -79,6 +79,7 @@ nav:
       - manual/writing.md
       - manual/teaching.md
       - manual/decks.md
+      - manual/exams.md
       - manual/importing.md
       - manual/printing.md
       - manual/languages.md

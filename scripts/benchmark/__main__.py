@@ -17,7 +17,7 @@ from benchmark.edits import copy_the_course, edit_times, picture_times
 from benchmark.timing import builds, fetch, serving, timed, typical
 from benchmark.tools import LECTORIUM, PEER_TOOLS, ROOT, Tool, install_peers
 
-PARTS = ("builds", "explorers", "handouts", "course", "edits")
+PARTS = ("builds", "explorers", "handouts", "course", "edits", "exams")
 SMALL = 12  # pages, for explorers and handouts
 
 
@@ -119,10 +119,25 @@ def time_edits(work: Path) -> None:
     table([*heading, "Ratio: last cell", "Ratio: value"], rows)
 
 
+def time_exams(work: Path, many: int) -> None:
+    folder, rows = copy_the_course(work / "exams"), []
+    for page in sorted((ROOT / "exams").glob("*.md")):
+
+        def make(variants: int, page: Path = page) -> float:
+            command = ["lectorium", "exam", str(page), "--variants", str(variants)]
+            command += ["--seed", "benchmark", "--output", str(work / "papers")]
+            return timed(command, folder, LECTORIUM.environment).seconds
+
+        one, whole = typical(lambda: make(1)), typical(lambda: make(many))
+        rows.append([f"`{page.name}`", seconds(one), seconds(whole), f"{whole / one:.1f}x"])
+    table(["`lectorium exam`", "One variant", f"{many} variants", "Ratio, to be under 5"], rows)
+
+
 def main() -> None:
     names = [peer.name for peer in PEER_TOOLS if peer.name != "Quarto" or shutil.which("quarto")]
     parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[12, 120])
+    parser.add_argument("--variants", type=int, default=30)
     parser.add_argument("--peers", nargs="*", choices=names, default=names)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
@@ -145,6 +160,8 @@ def main() -> None:
             time_the_course(work)
         if "edits" in arguments.parts:
             time_edits(work)
+        if "exams" in arguments.parts:
+            time_exams(work, arguments.variants)
 
 
 main()

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from lectorium.compose.variants import lead_links_online, prepare_for_marking
 from lectorium.core.document import Document
 from lectorium.core.edition import Edition
-from lectorium.core.exam import TASK, Exam
+from lectorium.core.exam import Exam
 from lectorium.core.locale import Locale
 from lectorium.core.nodes import parse
 from lectorium.core.page import Page, is_page
-from lectorium.core.problems import CourseError, Problem, counted, line_of
+from lectorium.core.problems import CourseError, Problem, counted
 from lectorium.core.settings import Settings
 from lectorium.pipeline.seeds import trial_runner
 from lectorium.pipeline.variants import Draws
@@ -55,7 +55,6 @@ def exam_of(
 ) -> Exam:
     """The variants in a language, ready for the formats. Raises CourseError."""
     settings, locale = course.settings, locale_of(course.settings, language)
-    _check(variants[0], page, settings)
     title = escape(str(metadata(page.front_matter).get("title") or PurePosixPath(page.path).stem))
     variants = [replace(variant, title=variant.title or title) for variant in variants]
     if language != settings.language:
@@ -108,23 +107,6 @@ def exam_messages(course: Course) -> Iterator[tuple[str, list[po.Message]]]:
                 for document in draws.distinct(DRAWS_FOR_MESSAGES, "") or draws.variants(1, ""):
                     finder.document(document)
                 yield page.path, sorted(finder.messages.values(), key=lambda one: one.line or 1e9)
-
-
-def _check(document: Document, page: Page, settings: Settings) -> None:
-    problems = []
-    if not parse(document.html).select_one(TASK):
-        advice = "Add a `!!! quiz` or an `!!! exercise`."
-        problems.append(Problem(page.path, 1, "this page has nothing to answer", advice))
-    for link in document.links:
-        line = line_of(page.source, link.address, start=link.line)
-        if link.is_image and not (settings.root / link.target).is_file():
-            cause, advice = f"the image {link.address} does not exist", "Give its path from here."
-            problems.append(Problem(page.path, line, cause, advice))
-        elif link.is_reference:
-            cause = "an exam cannot take this link's text from another page"
-            problems.append(Problem(page.path, line, cause, "Give the link a text."))
-    if problems:
-        raise CourseError(problems)
 
 
 def _translated(

@@ -6,16 +6,17 @@ from dataclasses import replace
 from hashlib import sha256
 from itertools import count
 from math import ceil
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from lectorium.compose.document import Context, Skeleton, compose
 from lectorium.compose.exercises import IS_COINCIDENCE
 from lectorium.compose.variants import as_printed, shuffle_choices, with_equal_choices
 from lectorium.core import limits
 from lectorium.core.document import Document, Place
+from lectorium.core.exam import TASK
 from lectorium.core.nodes import line_of_node, of_kind, parse
 from lectorium.core.page import Claim, Page
-from lectorium.core.problems import CourseError, Problem, counted
+from lectorium.core.problems import CourseError, Problem, counted, line_of
 from lectorium.core.results import Results
 from lectorium.pipeline.progress import show_progress
 from lectorium.pipeline.seeds import seed_of, sets_seed, with_seed
@@ -45,6 +46,7 @@ class Draws:
         drawn = self.distinct(wanted, seed)
         if not drawn or (len(drawn) < wanted and not self._is_fixed(len(drawn))):
             raise CourseError([self._too_few(len(drawn), wanted)])
+        _check(drawn[0], self.page, self.runner.settings.root)
         variants: dict[bytes, Document] = {}
         for number in range(wanted):
             document = drawn[number % len(drawn)]
@@ -143,3 +145,20 @@ class Draws:
         line = next(cell.line for cell in self.page.cells if sets_seed(cell))
         cause = f"{outcome}. {self.repeated:,} of them repeated an earlier one"
         return Problem(self.page.path, line, cause, "Draw from wider ranges, or ask for fewer.")
+
+
+def _check(document: Document, page: Page, root: Path) -> None:
+    problems = []
+    if not parse(document.html).select_one(TASK):
+        advice = "Add a `!!! quiz` or an `!!! exercise`."
+        problems.append(Problem(page.path, 1, "this page has nothing to answer", advice))
+    for link in document.links:
+        line = line_of(page.source, link.address, start=link.line)
+        if link.is_image and not (root / link.target).is_file():
+            cause, advice = f"the image {link.address} does not exist", "Give its path from here."
+            problems.append(Problem(page.path, line, cause, advice))
+        elif link.is_reference:
+            cause = "an exam cannot take this link's text from another page"
+            problems.append(Problem(page.path, line, cause, "Give the link a text."))
+    if problems:
+        raise CourseError(problems)

@@ -1,16 +1,21 @@
 // One variant of an exam, or its key. Each starts on the front of a sheet.
 
 #import "settings.typ": *
+#import "blocks.typ"
 #import "pages.typ": kicker, name-and-date, running-head, title-block
 
 // A table or a figure stays with the questions about it.
-#let floating(body) = body
+#let floating(body, at-foot) = body
+#let captioned(body, caption, on-top, whole) = block(
+  width: 100%,
+  spacing: 1.4em,
+  sticky: whole,
+  blocks.captioned(body, caption, on-top, whole),
+)
 
 #let paper(name, title, variant, total, body) = {
   let name = if kind == "key" { say("key-of", field: name) } else { name }
   let end = label(variant + " end")
-  set page(header: none, footer: none)
-  pagebreak(weak: true, to: "odd")
   page(
     header: context if locate(label(variant)).page() < here().page() {
       running-head(name, strong(variant))
@@ -37,4 +42,7 @@
       [#metadata(none)#end]
     },
   )
+  context if calc.odd(locate(end).page() - locate(label(variant)).page() + 1) {
+    page(header: none, footer: none, [])
+  }
 }

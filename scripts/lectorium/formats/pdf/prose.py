@@ -12,7 +12,7 @@ PARAGRAPH = "\n\n"
 PICTURE_LINES = 17
 ANSWERS = of_kind("solution", "explanation")
 # Before a cell, or the first of the two paragraphs of an entry such as a glossary's.
-_INTRODUCTION = ".lx-optional, :has(+ .lx-cell), h3 + p:has(+ p + h2, + p + h3)"
+_INTRODUCTION = ".lx-optional, :has(+ .lx-cell, + [lx-points]), h3 + p:has(+ p + h2, + p + h3)"
 _NEGATIVE = re.compile(r"-[0-9][0-9,.]*%?")
 
 
