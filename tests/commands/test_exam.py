@@ -91,7 +91,7 @@ def test_each_paper_starts_on_a_new_sheet_and_gives_nothing_away(made):
     text = text_of(file)
     assert text.count("Points in all: 10.5") == text.count("(Points: 2.5)") == 4
     assert text.count("Look twice") == text.count("above? A The sky B A lemon C A rose") == 4
-    assert len(set(re.findall(r"blue\? (A .+? B .+? C)", text))) > 1
+    assert sorted(re.findall(r"blue\? .*?([ABC]) The sky", text)[:3]) == list("ABC")
     for secret in ("SEED", "Secretly", "Hidden note", "Scattering", "eighths"):
         assert secret not in text + structure(file)
     assert text_of(made.root / "out/test-keys.pdf").count("Hidden note") == 4

@@ -10,18 +10,25 @@ from turbohtml import Element
 from lectorium.compose.points import show_points
 from lectorium.core.exam import RIGHT_ANSWER, TASK
 from lectorium.core.locale import PLAIN
-from lectorium.core.nodes import elements, label, localise, of_kind, parse
+from lectorium.core.nodes import elements, has, label, localise, of_kind, parse
 from lectorium.core.numbers import number
 
 SHUFFLED = f"[lx-answer=choice]:not(.ordered) > {of_kind('choices')}"
 
 
-def shuffle_choices(root: Element, seed: str) -> None:
-    """By digests, which no version of Python will order differently."""
+def shuffle_choices(root: Element, seed: str, variant: int) -> None:
+    """In each run of as many variants as a question has choices, each letter is right once."""
     for question, choices in enumerate(root.select(SHUFFLED)):
-        options = elements(choices)
-        ranks = [sha256(f"{seed} {question} {at}".encode()).digest() for at in range(len(options))]
-        choices.extend(option for _, option in sorted(zip(ranks, options, strict=True)))
+        *wrong, right = sorted(elements(choices), key=lambda choice: has(choice, "right"))
+        run, turn = divmod(variant, len(wrong) + 1)
+        options = [wrong[at] for at in _permutation(len(wrong), f"{seed} {question} {variant}")]
+        options.insert(_permutation(len(wrong) + 1, f"{seed} {question} run {run}")[turn], right)
+        choices.extend(options)
+
+
+def _permutation(size: int, seed: str) -> list[int]:
+    """By digests, which no version of Python will order differently."""
+    return sorted(range(size), key=lambda at: sha256(f"{seed} {at}".encode()).digest())
 
 
 def as_printed(html: str) -> bytes:

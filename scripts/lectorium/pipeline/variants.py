@@ -52,7 +52,7 @@ class Draws:
             document = drawn[number % len(drawn)]
             root = parse(document.html)
             for attempt in range(SHUFFLES):
-                shuffle_choices(root, f"{seed} {number} {attempt}")
+                shuffle_choices(root, f"{seed} {attempt}", number)
                 if (printed := as_printed(root.inner_html)) not in variants:
                     variants[printed] = replace(document, html=root.inner_html)
                     break
