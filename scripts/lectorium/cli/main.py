@@ -94,10 +94,14 @@ def _parser() -> argparse.ArgumentParser:
 
     build = command("build", "build the site, with its PDFs and notebooks")
     build.add_argument("--html-only", action="store_true", help="leave out PDFs and notebooks")
+    build.add_argument(
+        "--instructor", action="store_true", help="with withheld solutions, into site-instructor/"
+    )
     build.add_argument("--site-url", metavar="URL", help="where the site will be published")
 
     serve = command("serve", "preview the site while you edit")
     serve.add_argument("-a", "--address", default="127.0.0.1:8000", metavar="HOST:PORT")
+    serve.add_argument("--instructor", action="store_true", help="show withheld solutions too")
     serve.add_argument("-o", "--open", action="store_true", help="open it in a browser")
 
     check = command("check", "check everything that a pull request must pass")

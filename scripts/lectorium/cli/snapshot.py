@@ -50,7 +50,7 @@ def _outdated(site: Site) -> dict[str, str]:
 def _take(config_file: Path, cache: Path, site: Path) -> Snapshot:
     pages: dict[str, list[Result]] = {}
     request = Request(
-        Options(html_only=True, editions=False, cache=cache),
+        Options(html_only=True, editions=False, instructor=True, cache=cache),
         on_results=lambda results, document: pages.update(
             {document.path: results_of(results, document)}
         ),

@@ -105,6 +105,10 @@ class Document:
     names: dict[str, str] = field(default_factory=dict)  # of numbered nodes by anchor, as HTML
     links: list[Link] = field(default_factory=list)
     has_solutions: bool = False  # or quiz questions
+    # Of the solutions that were taken out: for checking links, and for keeping files off the site.
+    withheld_anchors: list[str] = field(default_factory=list)
+    withheld_links: list[Link] = field(default_factory=list)
+    withheld_files: list[str] = field(default_factory=list)  # as in `files_read`
     # From the host, for an edition. Its `title` is then never None.
     sections: tuple[str, ...] = ()  # the titles of the navigation's sections around it
     metadata: Metadata = field(default_factory=dict)  # the front matter
@@ -112,6 +116,7 @@ class Document:
     def __post_init__(self) -> None:
         # JSON gives lists for tuples.
         self.place, self.links = Place(*self.place), [Link(*link) for link in self.links]
+        self.withheld_links = [Link(*link) for link in self.withheld_links]
 
     def tree(self, locale: Locale, on_screen: bool = False) -> Element:
         """A copy of the tree with all its text. Some nodes are only on a screen, or only off."""

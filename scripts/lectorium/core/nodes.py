@@ -40,6 +40,7 @@ Kind = Literal[
     "download",
     "exercise",  # lx-number. Like a question, it may have lx-points
     "solution",
+    "withheld",  # where a solution was. It holds only an empty node for each of its cells
     "statement",  # a theorem, a definition or the like. lx-number
     "question",  # lx-number. lx-answer is "choice" or "number"
     "choices",

@@ -111,6 +111,7 @@ class StepResult(TypedDict, total=False):
     digests: str  # of what a cell's `check` names
     troubles: list[Trouble]
     warnings: list[Trouble]
+    opened: list[str]  # the project's files that no step before it had read or imported
     had_effects: bool  # although its code looks as if it has none
     existing_download: str  # the path of a download that the page did not write
     failed: bool  # it did not run to its end

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from lectorium.core import limits
 from lectorium.core.problems import Problem, line_of
 
+INSTRUCTORS_SITE = "site-instructor"
+SOLUTIONS = ("shown", "withheld")
 TYPED_NUMBERS = ("error", "checked", "warn", "off", False)  # YAML reads a bare `off` as false
 
 
@@ -34,6 +36,7 @@ class Settings:
     macros: Mapping[str, str] = field(default_factory=dict)  # the LaTeX that each name stands for
     given: tuple[str, ...] = ()
     typed_numbers: str = "error"
+    solutions: str = "shown"
     timeout: float = limits.TIMEOUT
     public: tuple[str, ...] = ()  # the files and folders outside the docs that may be published
     # Whether the site leaves out a file, given its path from the docs folder.
@@ -65,6 +68,7 @@ class Options:
 
     html_only: bool = False
     preview: bool = False  # shows pages despite problems, and leaves handouts until asked for
+    instructor: bool = False  # withholds no solution
     editions: bool = True  # false leaves the other languages out
     cache: Path | None = None  # instead of the course's own
     site_url: str | None = None  # instead of the one in the settings

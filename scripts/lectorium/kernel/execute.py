@@ -100,6 +100,8 @@ class Session:
         self._settle_warnings(step["options"].get("warns", ""), result)
         with self.tracer.paused():
             result["warnings"] += self.tracer.guard.changes()
+            if opened := self.tracer.new_inputs():
+                result["opened"] = opened
         return result
 
     def _run_in_each_state(

@@ -49,6 +49,7 @@ class Tracer:
         # Libraries check that these exist, and they would tie the cache to one checkout.
         self._landmarks = {str(at) for entry in sys.path for at in (entry, *Path(entry).parents)}
         self._inputs: dict[str, str] = {}  # files that were read, each with its list in the trace
+        self._reported = 0  # of those
         self._created: set[str] = set()
         self._code: list[str] = []  # of the steps, and of the project's modules that were loaded
         self._idle_packages: set[str] = set()  # untraceable, but loaded only by a known library
@@ -149,6 +150,12 @@ class Tracer:
             file for _, file in module_files(self._last_preloaded) if file not in self._inputs
         ]
         return trace
+
+    def new_inputs(self) -> list[str]:
+        """The project's files that were first opened since the last call."""
+        new = list(self._inputs)[self._reported :] if len(self._inputs) > self._reported else []
+        self._reported += len(new)
+        return [name for path in new if not os.path.isabs(name := self._names(path)[0])]
 
     def _list_inputs(self, trace: Trace) -> None:
         for path, role in self._inputs.items():

@@ -14,7 +14,7 @@ from lectorium.core.problems import CourseError, Problem, counted
 from lectorium.core.results import Results
 from lectorium.core.settings import Options
 from lectorium.pipeline.host import Host
-from lectorium.pipeline.ignored import withhold_ignored
+from lectorium.pipeline.ignored import withhold_ignored, withhold_solutions_files
 from lectorium.pipeline.progress import clear_progress, show_progress
 from lectorium.pipeline.publish import Staging
 from lectorium.pipeline.site import Site
@@ -90,6 +90,9 @@ class Build:
         self.site.complete()
         if not self.options.preview:
             withhold_ignored(self.site)
+            withhold_solutions_files(self.site)
+            if self.options.instructor:  # for a course whose own .gitignore does not name it
+                self.staging.add(".gitignore", b"*\n")
             if self.settings.languages and self.options.editions and not self.problems:
                 from lectorium.pipeline.editions import add_editions
 

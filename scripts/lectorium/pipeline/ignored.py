@@ -1,6 +1,7 @@
 """Keeps the files in the docs folder that git ignores off the site, unless the author chose them.
 
 A file is chosen if the settings name it, or if the site links to it, shows it or loads it.
+The files of withheld solutions are kept off in the same way.
 """
 
 import os
@@ -50,14 +51,34 @@ def withhold_ignored(site: "Site") -> None:
     for page in site.pages.values():
         if ignored.pop(page.place.file, None) and page.place.file not in linked:
             site.build.problems.append(Problem(page.path, 1, "git ignores this page", ADVICE))
-    pending = [file for file in _files(site.folder) if file not in ignored] if ignored else []
-    while pending and ignored:
-        pending += [file for file in _targets(site, pending.pop()) if ignored.pop(file, None)]
-    for file, path in ignored.items():
+    for file in _remove_unused(site, set(ignored)):
+        cause = "not published, as git ignores it"
+        site.build.notices.append(Problem(ignored[file], 1, cause, ADVICE))
+
+
+def withhold_solutions_files(site: "Site") -> None:
+    """Removes the files of the docs folder that only withheld solutions show, link to or open."""
+    settings, documents = site.settings, [page.document for _, page in site.finished()]
+    opened = {path for document in documents for path in document.withheld_files}
+    files = {link.target for document in documents for link in document.withheld_links}
+    files |= {Path(os.path.relpath(settings.root / at, settings.docs)).as_posix() for at in opened}
+    needed = {path for document in documents for path in document.files_read}
+    copied = {file for file in files if (settings.docs / file).is_file() and file[:3] != "../"}
+    _remove_unused(site, {file for file in copied if settings.path_of(file) not in needed})
+
+
+def _remove_unused(site: "Site", files: set[str]) -> set[str]:
+    """Removes those to which nothing else in the site leads, and returns them."""
+    unused = {file for file in files if (site.folder / file).is_file()}
+    pending = [file for file in _files(site.folder) if file not in unused] if unused else []
+    while pending and unused:
+        pending += (used := unused.intersection(_targets(site, pending.pop())))
+        unused -= used
+    for file in unused:
         (site.folder / file).unlink()
         with suppress(OSError):
             os.removedirs((site.folder / file).parent)
-        site.build.notices.append(Problem(path, 1, "not published, as git ignores it", ADVICE))
+    return unused
 
 
 def _is_named(name: str, site: "Site") -> bool:

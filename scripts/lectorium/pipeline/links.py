@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -37,6 +38,14 @@ def check_links(site: "Site") -> Iterator[Problem]:
             yield from broken_links(finished.document, page.source, exists, published_anchors())
         elif any(unnamed_references(finished.document, "", site.references)):
             yield from unnamed_references(finished.document, page.source, site.references)
+
+    withheld = {page.place.file: done.document.withheld_anchors for page, done in site.finished()}
+    # By the time of an edition, the files that only they lead to have left the site.
+    for page, finished in () if site.settings.is_translation else site.finished():
+        if links := finished.document.withheld_links:
+            whole = {file: found + withheld[file] for file, found in published_anchors().items()}
+            solutions = replace(finished.document, links=links)
+            yield from broken_links(solutions, page.source, exists, whole)
 
     for address in site.navigation_links:
         path = unquote(re.split("[?#]", address)[0]) or "."

@@ -77,7 +77,7 @@ class Site:
         self._read_glossary()
         # A finished page no longer has the results that `on_results` wants.
         if self.host.is_self_contained and not build.request.on_results:
-            terms = self.glossary, self.locale
+            terms = self.glossary, self.locale, build.options.instructor
             self._static_files = StaticFiles(addresses)
             inputs = settings.text, settings.site_url, self._static_files.others, terms
             self.key = key_of(build.environment, inputs, [p.path for p in pages if p.role.is_deck])
@@ -141,8 +141,9 @@ class Site:
         parsed, results = page.parsed, Results(page.parsed, run)
         context = self._context(page)._replace(highlight=self._highlighted(parsed).__getitem__)
         linker, links_made = self.listings.linker()
-        if (run["trace"]["modules"] or parsed.snippets) and not page.role.is_deck:
-            context = context._replace(linker=linker)
+        has_links = (run["trace"]["modules"] or parsed.snippets) and not page.role.is_deck
+        withholds = self._withholds(page)
+        context = context._replace(linker=linker if has_links and not withholds else None)
         sources: dict[str, str] = {}
         if page.role.is_deck:
             find = partial(self._shown_by, page, sources)
@@ -154,6 +155,11 @@ class Site:
         document, problems, lints = composed
         if build.request.on_results:
             build.request.on_results(results, document)
+        if withholds:
+            from lectorium.pipeline.withheld import for_students
+
+            document, more = for_students(document, results, build, linker if has_links else None)
+            problems += more
         snippets = {f"file:{path}": state for path, state in parsed.snippets.items()}
         page.finished = Finished(
             document,
@@ -172,6 +178,12 @@ class Site:
             build.store.save_bytes(page.path, "page", page.finished.to_json(), page.key)
         page.parsed = page.run = page.skeleton = None  # large, and no longer needed
         return page.finished
+
+    def _withholds(self, page: SitePage) -> bool:
+        lecture = self.pages.get(page.role.lecture)
+        own = (lecture.front_matter if lecture else {}) | page.front_matter
+        is_asked = own.get("solutions", self.settings.solutions) == "withheld"
+        return is_asked and not self.build.options.instructor
 
     def _shown_by(self, deck: SitePage, sources: dict[str, str], file: str) -> Document | None:
         """The document at `file`, noted among the deck's sources. Its own file is its lecture's."""

@@ -7,11 +7,20 @@ from textwrap import dedent
 import yaml
 
 from lectorium.core.page import Line, Metadata, Page
-from lectorium.core.settings import TYPED_NUMBERS
+from lectorium.core.settings import SOLUTIONS, TYPED_NUMBERS
 from lectorium.read.text import trimmed
 
 SWITCHES = ("book", "notebook", "glossary", "reading_time", "translate", "deck", "print_notes")
-OUR_KEYS = ("given", "handout", "typed_numbers", "number_prefix", "folder", "alt_text", *SWITCHES)
+OUR_KEYS = (
+    "given",
+    "handout",
+    "typed_numbers",
+    "number_prefix",
+    "folder",
+    "alt_text",
+    "solutions",
+    *SWITCHES,
+)
 OTHERS_KEYS = ("readtime", "notebookId", "notebookName")  # of Material and of notebook services
 
 
@@ -85,6 +94,8 @@ def _setting_error(key: str, value: object) -> tuple[str, str] | None:
         return f"`handout` cannot be {value!r}", "Use true, false or compact."
     if key == "typed_numbers" and value not in TYPED_NUMBERS:
         return f"`typed_numbers` cannot be {value!r}", "Use error, checked, warn or off."
+    if key == "solutions" and value not in SOLUTIONS:
+        return f"`solutions` cannot be {value!r}", "Use withheld or shown."
     if key == "number_prefix" and not re.fullmatch(r"\w{0,9}", str(value)):
         return f"`number_prefix` cannot be {value!r}", "Use a few letters or digits, such as A."
     if key == "alt_text" and value != "later":

@@ -76,6 +76,10 @@ class ImportScanner:
         """The text of the project's modules that the code may come to import."""
         return [self._source(name) for name in self._closure(code, folder) & self.modules.keys()]
 
+    def files(self, code: str, folder: str) -> set[str]:
+        """The paths of the project's modules that the code may come to import."""
+        return {self.modules[name] for name in self._closure(code, folder) & self.modules.keys()}
+
     def libraries(self, code: str, modules: Iterable[str]) -> dict[str, str]:
         """The distributions that the code and these files of the project import."""
         paths = set(modules)

@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> int:
     root = arguments.config_file.parent.resolve()
     project, store = Project(root), Store(root / CACHE)
     environment = environment_key()
-    asked = key_of(environment, arguments.html_only, arguments.site_url)
+    asked = key_of(environment, arguments.html_only, arguments.site_url, arguments.instructor)
     warnings = warnings_if_current(store, project, asked)
     if warnings is None:
         return _build(arguments, project, store, environment, asked)
@@ -42,7 +42,11 @@ def _build(
         from lectorium.pipeline.build import Request
 
         set_up_logging(arguments.verbose)
-        options = Options(html_only=arguments.html_only, site_url=arguments.site_url)
+        options = Options(
+            html_only=arguments.html_only,
+            site_url=arguments.site_url,
+            instructor=arguments.instructor,
+        )
         request = Request(options, pool, project, environment)
         build = run_build(arguments.config_file, request)
     report(build.problems, build.warnings)

@@ -46,14 +46,15 @@ def run(arguments: Namespace) -> int:
             webbrowser.open(address)
         with server, closing(Pool()) as pool:
             try:
-                _keep_building(arguments.config_file, server, pool)
+                options = Options(preview=True, instructor=arguments.instructor)
+                _keep_building(arguments.config_file, options, server, pool)
             except KeyboardInterrupt:
                 return DONE
     print("A library or the builder changed, so the preview starts again.", flush=True)
     replace_process([sys.executable, *sys.orig_argv[1:]])
 
 
-def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None:
+def _keep_building(config_file: Path, options: Options, server: PreviewServer, pool: Pool) -> None:
     """Returns when Python, a library or the builder has changed, which takes a fresh process."""
     watcher, environment = Watcher(config_file.parent.resolve()), environment_key()
     preload_likely(pool, watcher.look())
@@ -62,7 +63,7 @@ def _keep_building(config_file: Path, server: PreviewServer, pool: Pool) -> None
         began = time.monotonic()
         server.tell("Building…")
         request = Request(
-            Options(preview=True),
+            options,
             pool,
             watcher.look(),
             environment,

@@ -23,7 +23,7 @@ from lectorium.translate.locales import CATALOGUES, builder_messages
 def run(arguments: Namespace) -> int:
     set_up_logging(arguments.verbose)
     with tempfile.TemporaryDirectory(prefix="lectorium-") as folder:
-        request = Request(Options(html_only=True, editions=False))
+        request = Request(Options(html_only=True, editions=False, instructor=True))
         build = run_build(arguments.config_file, request, Path(folder, "site"))
     if build.problems:  # some results are missing, and their messages would be taken for gone
         raise CourseError(build.problems)

@@ -119,11 +119,12 @@ def _place(index: int) -> str:
 
 def _leave_unsolved(page: Element, places: list[Piece]) -> None:
     """Puts a workspace where each solution is, and at the end of an exercise that has none."""
+    solutions = of_kind("solution", "withheld")
     for exercise in page.select(of_kind("exercise")):
         name = exercise.attr("lx-name") or ""
-        if exercise.select_one(of_kind("solution")) is None:
+        if exercise.select_one(solutions) is None:
             exercise.append(Element("div", {"lx-kind": "solution"}))
-        while (solution := exercise.select_one(of_kind("solution"))) is not None:
+        while (solution := exercise.select_one(solutions)) is not None:
             places.append(Workspace(name, [int(index) for index in PLACE.findall(solution.text)]))
             replace(solution, _place(len(places) - 1))
 

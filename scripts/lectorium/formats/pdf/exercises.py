@@ -6,6 +6,7 @@ student's copy cannot hold a trace of one, not even among its tags or its fonts'
 
 from turbohtml import Element
 
+from lectorium.core.exam import TASK
 from lectorium.core.nodes import Kind, elements, has, of_kind
 from lectorium.formats.pdf.converter import Converter
 from lectorium.formats.pdf.markup import Expression, Value, call, content, verbatim
@@ -36,8 +37,8 @@ def exercise(page: Converter, element: Element) -> str:
 
 
 def is_worksheet(page: Converter) -> bool:
-    exercises = sum(_printed_length(exercise) for exercise, _ in page.solved)
-    return 2 * exercises > _printed_length(page.root)
+    tasks = page.root.select(f"{TASK}:not({TASK} *)")
+    return 2 * sum(map(_printed_length, tasks)) > _printed_length(page.root)
 
 
 def answer_key(page: Converter) -> str:

@@ -10,7 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from lectorium.core.problems import CourseError, Problem, line_of
-from lectorium.core.settings import Settings
+from lectorium.core.settings import INSTRUCTORS_SITE, Settings
 from lectorium.hosts.mkdocs.host import MkDocsHost
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.plugin import LectoriumPlugin
@@ -39,6 +39,8 @@ def run_build(config_file: Path, request: Request, site: Path | None = None) -> 
     """
     if request.earlier and (amended := _amend(request.earlier, request)):
         return amended
+    if request.options.instructor and site is None:
+        site = config_file.absolute().parent / INSTRUCTORS_SITE
     config = read_config(config_file, site, request.options.site_url)
     plugin = config.plugins["lectorium"]
     assert isinstance(plugin, LectoriumPlugin)

@@ -8,6 +8,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from lectorium.core.page import is_page
+from lectorium.core.settings import INSTRUCTORS_SITE
 from lectorium.hosts.mkdocs.defaults import add_labels, apply_defaults, needed_extensions
 from lectorium.hosts.mkdocs.options import settings_of
 from lectorium.pipeline.exams import Course
@@ -35,5 +36,6 @@ def course_of(config: MkDocsConfig) -> Course:
 
 
 def published_folders(config: MkDocsConfig) -> list[Path]:
-    folders = config.docs_dir, config.site_dir, config.theme.custom_dir
+    instructors = Path(config.config_file_path).with_name(INSTRUCTORS_SITE)
+    folders = config.docs_dir, config.site_dir, instructors, config.theme.custom_dir
     return [Path(folder) for folder in folders if folder]

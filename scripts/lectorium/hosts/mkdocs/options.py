@@ -17,7 +17,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from lectorium.core import limits
 from lectorium.core.problems import Problem
-from lectorium.core.settings import TYPED_NUMBERS, Settings
+from lectorium.core.settings import SOLUTIONS, TYPED_NUMBERS, Settings
 from lectorium.hosts.mkdocs.other_plugins import directives
 from lectorium.read.front_matter import OUR_KEYS
 from lectorium.translate.locales import is_known
@@ -65,6 +65,7 @@ class Language(BaseConfigOption[str]):
 class PluginOptions(Config):
     given = option.ListOfItems(option.Type((str, int, float)), default=[])
     typed_numbers = option.Choice(TYPED_NUMBERS, default="error")
+    solutions = option.Choice(SOLUTIONS, default="shown")
     timeout = Seconds(default=limits.TIMEOUT)
     public = option.ListOfItems(option.Type(str), default=[])
     paper = option.Choice(("a4", "letter", "A4", "Letter"), default="a4")
@@ -109,6 +110,7 @@ def settings_of(config: MkDocsConfig) -> Settings:
         macros=options["macros"],
         given=tuple(map(str, options["given"])),
         typed_numbers=options["typed_numbers"] or "off",
+        solutions=options["solutions"],
         timeout=options["timeout"],
         public=tuple(options["public"]),
         is_excluded=lambda name: any(
