@@ -5,13 +5,14 @@ import re
 import sqlite3
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from lectorium.cache import libraries
 from lectorium.cache.store import Store
-from tests.courses import Course, cell
+from tests.courses import Course, cell, wait_until
 from tests.notebooks import printed_on, run_notebook, shown
 
 
@@ -96,6 +97,24 @@ def test_writes_that_cannot_be_refused_are_undone(course):
     assert (course.root / "shop.db").read_bytes() == before
     assert (course.root / "data.txt").read_text() == "1\n"
     assert (course.root / ".cache/undone/data.txt").read_text() == "1\n2\n"
+
+
+def test_a_file_that_the_author_saves_while_a_page_runs_stays_saved(course, tmp_path):
+    running, saved = tmp_path / "running", tmp_path / "saved"
+    code = f"""
+        import os
+        os.system("touch {running}; until [ -e {saved} ]; do sleep 0.05; done")
+        print("It says", open("data.txt").read())
+    """
+    course.write("data.txt", "old").page(cell(code))
+    with ThreadPoolExecutor() as threads:
+        build = threads.submit(course.build_ok, "--html-only")
+        wait_until(running.exists)
+        course.write("data.txt", "new")
+        saved.touch()
+    assert "put back" not in build.result()
+    assert (course.root / "data.txt").read_text().strip() == "new"
+    assert "It says new" in course.text()
 
 
 UNSEEN = {

@@ -203,7 +203,7 @@ def test_tables_have_sensible_numbers_and_huge_ones_say_they_are_shortened(built
         "12.3%",
         "0.666667",
     ]
-    assert numbers[10:14] == ["0.8", "0.12345", "0.1", "3.00e-13"]
+    assert numbers[10:14] == ["0.8", "0.12345", "0.1", "3.00e−13"]
     assert ">Renamed</th>" in html
     assert "<td>a</td>" in html
     assert "Showing 10 of 100,000 rows." in html
@@ -283,7 +283,7 @@ def test_markdown_as_jupyter_takes_it_works_too(course):
         assert part in html
     assert f'src="data:image/svg+xml;base64,{dot.decode()}"' in html
     assert re.findall(r'scope="row"[^>]*>(\d)', html)[:3] == ["0", "1", "2"]
-    assert "1.23e-07" in html
+    assert "1.23e−07" in html
 
     cells[2]["source"] = "open('beside.csv')"
     said = course.write("docs/index.ipynb", json.dumps({"cells": cells}, indent=1)).problems()

@@ -211,4 +211,4 @@ def test_an_ignored_file_in_the_docs_is_published_only_if_chosen(course):
 
 def test_a_file_is_not_taken_as_read_for_a_mention_or_a_product():
     code = 'a = b * c\n"""See README.md here."""\n# not old.csv\nsql(\n    """from \'a.csv\'"""\n)'
-    assert named_files(code, [".gitignore", "README.md", "old.csv", "a.csv"]) == ["a.csv"]
+    assert named_files(code, [".gitignore", "README.md", "old.csv", "a.csv"], "") == ["a.csv"]

@@ -47,7 +47,8 @@ class WriteGuard:
                 shutil.copy2(path, own)
                 os.link(own, copy)
         own.unlink(missing_ok=True)
-        self._plan_undo(path, str(copy), str(self.root / UNDONE / os.path.basename(path)))
+        name = Path(path.removeprefix(os.path.join(self.root, "")))
+        self._plan_undo(path, str(copy), str(self.root / UNDONE / name.relative_to(name.anchor)))
 
     def changes(self) -> list[Trouble]:
         """A warning for each copied file that has changed since the last call."""

@@ -13,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lectorium.cache.environment import cores
 from lectorium.cache.libraries import UNKNOWN
@@ -20,11 +21,19 @@ from lectorium.core import limits
 from lectorium.core.program import Job
 from lectorium.core.results import TOO_MUCH_TEXT, Frame, Run, Trouble, empty_trace, trouble
 from lectorium.kernel.frames import authors_frames
-from lectorium.kernel.processes import PRELOADED, end_page
+from lectorium.kernel.processes import PRELOADED, PutBack, end_page
 from lectorium.run.checkpoints import Checkpoints
 from lectorium.run.launchers import Forker, Process, Spawner, launcher
 
 LOOK_EVERY = 0.05  # seconds
+CONFIRMING_RUNS = 2  # a file that changes in each of these too is taken for the page's work
+
+
+class Attempt(NamedTuple):
+    name: str
+    run: Run
+    has_begun: bool
+    put_back: list[PutBack]
 
 
 class Pool:
@@ -72,28 +81,35 @@ class Pool:
     ) -> Future[Run]:
         """`then` sees the job's name and its run before anyone waiting for it does.
 
-        If the checkpoint cannot resume, the job is changed to begin at the top.
+        If it has to run again, the job is changed to begin at the top.
         """
         server = self._ready()
 
-        def attempt(starter: Forker | Spawner) -> tuple[str, Run, bool]:
+        def attempt(starter: Forker | Spawner) -> Attempt:
             folder = self.scratch / str(next(self._names))
             folder.mkdir()
             try:
                 (folder / "job").write_text(json.dumps(job))
                 process = None if stop.is_set() else starter.launch(folder, job["imports"])
-                ending = _watch(process, folder, job, stop) if process else _crash(None)
-                return folder.name, _collect(folder, job, ending), (folder / "results").exists()
+                ending, files = (
+                    _watch(process, folder, job, stop) if process else (_crash(None), [])
+                )
+                run = _collect(folder, job, ending)
+                return Attempt(folder.name, run, (folder / "results").exists(), files)
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
 
+        def from_the_top() -> Attempt:
+            job["first"] = job["elapsed"] = 0
+            return attempt(server)
+
         def work() -> Run:
-            name, run, has_begun = attempt(checkpoint or server)
-            if checkpoint and not has_begun:  # it has died, as under a lack of memory
-                job["first"] = job["elapsed"] = 0
-                name, run, _ = attempt(server)
-            then(name, run)
-            return run
+            last = attempt(checkpoint or server)
+            if checkpoint and not last.has_begun:  # it has died, as under a lack of memory
+                last = from_the_top()
+            last = _keep_authors_saves(last, from_the_top, stop)
+            then(last.name, last.run)
+            return last.run
 
         return self._threads.submit(work)
 
@@ -112,8 +128,25 @@ class Pool:
         return self._launcher
 
 
-def _watch(process: Process, folder: Path, job: Job, stop: threading.Event) -> Trouble:
-    """Waits for the page to end, and returns what to say should it turn out unfinished."""
+def _keep_authors_saves(
+    last: Attempt, run_again: Callable[[], Attempt], stop: threading.Event
+) -> Attempt:
+    """Nothing says who changed a file during a run, but a page would change it in every run."""
+    for _ in range(CONFIRMING_RUNS):
+        if not (suspects := last.put_back):
+            break
+        last = run_again()
+        if not stop.is_set() and (saves := set(suspects) - set(last.put_back)):
+            for file in saves:
+                file.revoke()
+            return _keep_authors_saves(run_again(), run_again, stop)
+    return last
+
+
+def _watch(
+    process: Process, folder: Path, job: Job, stop: threading.Event
+) -> tuple[Trouble, list[PutBack]]:
+    """Waits for the page to end. The trouble is what to say should it turn out unfinished."""
     deadline = time.monotonic() + job["timeout"] - job["elapsed"] + 2 * LOOK_EVERY
     ending = None
     while ending is None and (code := process.wait(LOOK_EVERY)) is None:
@@ -122,10 +155,10 @@ def _watch(process: Process, folder: Path, job: Job, stop: threading.Event) -> T
             ending = trouble(f"the page ran for more than {job['timeout']:g} s", advice)
         elif max(_size(folder / "stdout"), _size(folder / "stderr")) > limits.PRINTED_BYTES:
             ending = trouble(*TOO_MUCH_TEXT)
-    end_page(process.pid, folder)
+    put_back = end_page(process.pid, folder)
     if ending:
         process.wait(None)
-    return ending or _crash(code)
+    return ending or _crash(code), put_back
 
 
 def _crash(code: int | None) -> Trouble:
