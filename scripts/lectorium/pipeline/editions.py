@@ -15,6 +15,7 @@ from lectorium.compose.glossary import Glossary, link_terms, terms_in
 from lectorium.core.problems import CourseError
 from lectorium.formats.web.page import web_page
 from lectorium.formats.web.search import INDEX
+from lectorium.pipeline.assembly import Assembly
 from lectorium.pipeline.page import Finished, SitePage
 from lectorium.pipeline.site import Site
 from lectorium.translate.document import Translator
@@ -25,7 +26,7 @@ from lectorium.translate.po import SITE, content_of, po_path, read_translations
 NOTICE = "This is a translation. Where it is out of date, you see the English, marked [EN]."
 
 
-class TranslatedSite(Site):
+class TranslatedSite(Assembly):
     """Keeps its files in `content`, and its problems in a build of its own. Raises CourseError."""
 
     def __init__(self, original: Site, language: str) -> None:

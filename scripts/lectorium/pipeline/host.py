@@ -19,7 +19,7 @@ from lectorium.formats.web.page import NotebookLayout
 from lectorium.pipeline.page import SitePage
 
 if TYPE_CHECKING:
-    from lectorium.pipeline.site import Site
+    from lectorium.pipeline.assembly import Assembly
 
 
 class Host(Protocol):
@@ -36,7 +36,7 @@ class Host(Protocol):
         """The HTML that the theme wants around a notebook and its cells."""
 
     def theme_for(
-        self, site: "Site", translated: Callable[[str], str]
+        self, site: "Assembly", translated: Callable[[str], str]
     ) -> Callable[[SitePage, str], str]:
         """What puts an edition's page and its content into the theme. It translates the menu."""
 

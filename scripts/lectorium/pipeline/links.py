@@ -12,12 +12,12 @@ from lectorium.core.nodes import parse
 from lectorium.core.problems import Problem
 
 if TYPE_CHECKING:
-    from lectorium.pipeline.site import Site
+    from lectorium.pipeline.assembly import Assembly
 
 ELSEWHERE = re.compile(r"/|[a-z][a-z\d+.-]*://|(?:mailto|tel|sms):", re.IGNORECASE)
 
 
-def check_links(site: "Site") -> Iterator[Problem]:
+def check_links(site: "Assembly") -> Iterator[Problem]:
     staging = site.build.staging
     anchors = {page.place.file: finished.document.anchors for page, finished in site.finished()}
     planned = {file.path for file in site.files}

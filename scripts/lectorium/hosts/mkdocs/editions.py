@@ -12,15 +12,15 @@ from mkdocs.structure.toc import get_toc
 from lectorium.cache.store import key_of
 from lectorium.hosts.mkdocs import patches
 from lectorium.hosts.mkdocs.defaults import add_labels
+from lectorium.pipeline.assembly import Assembly
 from lectorium.pipeline.page import SitePage
-from lectorium.pipeline.site import Site
 
 if TYPE_CHECKING:
     from lectorium.hosts.mkdocs.host import MkDocsHost
 
 
 def theme_for(
-    host: "MkDocsHost", site: Site, translated: Callable[[str], str]
+    host: "MkDocsHost", site: Assembly, translated: Callable[[str], str]
 ) -> Callable[[SitePage, str], str]:
     config, settings = copy(host.config), site.settings
     config.theme, config.extra = deepcopy(host.config.theme), copy(host.config.extra)

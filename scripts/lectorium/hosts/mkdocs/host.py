@@ -32,9 +32,9 @@ from lectorium.hosts.mkdocs.defaults import (
 from lectorium.hosts.mkdocs.options import misplaced_options, settings_of
 from lectorium.hosts.mkdocs.other_plugins import OtherPlugins, added_code
 from lectorium.hosts.mkdocs.sources import links_in, misnamed, roles_of, still_pages, unlisted
+from lectorium.pipeline.assembly import Assembly
 from lectorium.pipeline.build import Build, Request
 from lectorium.pipeline.page import SitePage
-from lectorium.pipeline.site import Site
 from lectorium.read.deck import Role
 from lectorium.read.front_matter import OUR_KEYS
 
@@ -264,7 +264,7 @@ class MkDocsHost:
         return notebook_frame.layout()
 
     def theme_for(
-        self, site: Site, translated: Callable[[str], str]
+        self, site: Assembly, translated: Callable[[str], str]
     ) -> Callable[[SitePage, str], str]:
         return editions.theme_for(self, site, translated)
 
