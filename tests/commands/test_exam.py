@@ -188,6 +188,14 @@ def test_the_folder_keeps_its_seed_and_other_peoples_files(tmp_path):
     assert files_under(tmp_path) == before and before["out/.gitignore"] == b"*\n"
 
 
+def test_a_large_class_still_gets_one_file_in_order(tmp_path):
+    make(Course(tmp_path).write("exams/test.md", DRAW + CHOICE + "{{ n }}"), variants=42)
+    pages = opened(tmp_path / "out/test-papers.pdf")
+    found = [re.findall(r"Variant (\d+)", page.get_text()) for page in pages]
+    assert found == [side for variant in range(1, 43) for side in ([str(variant)], [])]
+    assert {(round(page.rect.width), round(page.rect.height)) for page in pages} == {(595, 842)}
+
+
 def test_a_quiz_without_a_seed_varies_by_the_order_of_its_choices(tmp_path):
     course = Course(tmp_path).page(CHOICE, "a/quiz.md")
     make(course, page="docs/a/quiz.md", variants=6)

@@ -40,9 +40,9 @@
       set heading(bookmarked: false)
       body
       [#metadata(none)#end]
+      context [#metadata(here().page())<fact>]
     },
   )
-  context if calc.odd(locate(end).page() - locate(label(variant)).page() + 1) {
-    page(header: none, footer: none, [])
-  }
+  set page(header: none, footer: none)
+  pagebreak(weak: true, to: "odd")
 }
