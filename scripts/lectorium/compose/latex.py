@@ -12,7 +12,7 @@ RENAMED = {
     r"\bm": r"\boldsymbol",
     r"\ensuremath": "",
 }
-WITH_A_GROUP = re.compile(r"\\(?:substack|text(?:rm|bf|it|sf|tt|normal)?)(?= *\{)")
+WITH_A_GROUP = re.compile(r"\\(?:substack|fbox|text(?:rm|bf|it|sf|tt|normal)?)(?= *\{)")
 MATHS_IN_TEXT = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$|\\\((.+?)\\\)")
 
 
@@ -28,6 +28,8 @@ def portable(tex: str) -> str:
 def _rewritten(command: str, inside: str) -> str:
     if command == r"\substack":
         return f"{{\\begin{{subarray}}{{c}}{portable(inside)}\\end{{subarray}}}}"
+    if command == r"\fbox":
+        return "\\boxed{" + _rewritten(r"\text", inside) + "}"
     if not MATHS_IN_TEXT.search(inside):
         return f"{command}{{{inside}}}"
     pieces = MATHS_IN_TEXT.split(inside)
