@@ -429,6 +429,8 @@ def test_what_the_author_kept_back_is_not_imported(tmp_path):
 @pytest.mark.parametrize(
     ("written", "imported"),
     [
+        (r"Pay $ \$ $50,000 or $ \$ $6.", r"Pay \$50,000 or \$6."),
+        (r"Get 130\%, or $6\%$.", r"Get 130%, or $6\%$."),
         ("At $ t+1$ and $x $.", "At $t+1$ and $x$."),
         ("From $5 to $ 8, or $ and then $.", None),
         (

@@ -20,7 +20,7 @@ TOKEN = re.compile("[\U000f0000-\U000ffffb]")
 RESERVED = re.compile("[\U000f0000-\U000ffffd]")
 PERCENT = re.compile(rb"(?:^|^\xef\xbb\xbf|\r)# ?%%+(?:\s|$)", re.MULTILINE)
 ROW_TAG = r"\tag{}"
-TEXT_WITH_MATHS = r"\\(?:text\w*|[mh]box) ?\{(?:[^{}$`]|\{[^{}$]*\}|\$[^$`]+\$)*+\}"
+TEXT_WITH_MATHS = r"\\(?:text\w*|[mhf]box) ?\{(?:[^{}$`]|\{[^{}$]*\}|\$[^$`]+\$)*+\}"
 FORMULA_BODY = rf"(?:{TEXT_WITH_MATHS}|\\.|\{{\{{ [^{{}}]*? \}}\}}|[^\\$`])++"
 DISPLAY_FORMULA = re.compile(rf"\$\$({FORMULA_BODY})\$\$", re.DOTALL)
 # As in pandoc, so that "$5 and $10" is text: no space inside, and no amount after the end.
@@ -142,6 +142,8 @@ class TypedNumber(NamedTuple):
     text: str
     intervals: list[tuple[float, float]]  # what rounds to it, for each way to read it
     cells: range  # indexes into the page's cells
+    before: str  # the text around it
+    after: str
 
 
 Part = Cell | Value | Claim | Formula | Citation | Literal | NotebookCell
@@ -165,6 +167,7 @@ class Page:
     lints: list[Problem] = field(default_factory=list)  # these fail `check`, not the build
     used_given: set[str] = field(default_factory=set)  # its own entries and the course's
     typed_numbers: list[TypedNumber] = field(default_factory=list)
+    given: list[str] = field(default_factory=list)  # the texts whose numbers need not agree
     file: Path = Path()  # absolute
     chosen_folder: str | None = None  # the setting `folder`
     may_lack_alt_text: bool = False  # then a figure without it fails only `check`

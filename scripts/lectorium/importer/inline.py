@@ -16,6 +16,7 @@ BRACKETED = r"(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*+"
 # A reference is given its own name, so a name typed before it would stand twice.
 NAME = r"(?:\b(?i:fig(?:ure|\.)|table|eq(?:uation|\.)|exercise|theorem|example|algorithm)\s+)?"
 SYNTAX = {
+    "percent_sign": r"\\%",  # our Markdown would show the backslash
     "kept": r"\\[^\w\s(\[]|<!--(?s:.*?)-->|<https?://[^<>]*>|https?://[^\s<>()\[\]{}]+",
     "role": rf"(?P<named>{NAME})\{{(?P<role_name>[\w:+-]+)\}}(?P<ticks>`+)"
     r"(?P<content>(?s:.+?))(?P=ticks)",
@@ -25,6 +26,7 @@ SYNTAX = {
     r"(?: *\((?P<myst_label>[^()\s]+)\)(?= *(?:\n|\Z))|\s*\{#(?P<quarto_label>[^{}\s]+) *\})?",
     "latex": r"\\\((?P<in_line>[^\n]{1,200}?)\\\)|\\\[(?P<on_its_own>\s(?s:.){1,2000}?)\\\]",
     "environment": r"\\begin\{(?P<kind>[\w*]+)\}(?s:.*?)\\end\{(?P=kind)\}",
+    "dollar_sign": r"\$ *\\\$ *\$",
     "formula": rf"(?s:{INLINE_FORMULA.pattern})",
     # Jupyter and MyST also allow spaces inside the dollars.
     "loose_formula": r"\$(?=[^$\n]*[\\^_=]|(?![\d,.]| *[^$\n]*?[^\W\d]{2}))"
@@ -229,6 +231,8 @@ RULES: dict[str, Callable[[Draft, Found, Where], str]] = {
     "latex": _latex,
     "environment": _display,
     "formula": lambda draft, found, where: _without_values(found[0]),
+    "percent_sign": lambda draft, found, where: "%",
+    "dollar_sign": lambda draft, found, where: "\\$",
     "loose_formula": _loose_formula,
     "at": lambda draft, found, where: "\\@" if draft.source.is_myst else "@",
     "shortcode": _shortcode,

@@ -248,9 +248,10 @@ class InlineReader:
             problem = Problem(self.page.path, line, f"the number {typed} is typed", advice)
             if self.mode == "checked":
                 first, last = start + number.start(), start + number.end()
-                around = self.text[max(first - 3, 0) : first], self.text[last : last + 30]
-                intervals = intervals_of(typed, *around)
-                self.page.typed_numbers.append(TypedNumber(line, typed, intervals, self.neighbours))
+                around = self.text[max(first - 120, 0) : first], self.text[last : last + 40]
+                self.page.typed_numbers.append(
+                    TypedNumber(line, typed, intervals_of(typed, *around), self.neighbours, *around)
+                )
             elif self.mode == "error":
                 self.page.problems.append(problem)
                 token = self.page.add(Literal(line, typed, is_offender=True))

@@ -69,6 +69,7 @@ def _assemble(
     if "folder" in own:
         _choose_folder(page, str(own["folder"]), settings.root)
     has_cells = lecture.cells or any(isinstance(block, CellBlock) for block in blocks)
+    page.given = list(numbers.given)
     inline = InlineReader(page, numbers, mode if has_cells else "off", settings)
 
     lines: list[str] = []

@@ -90,10 +90,13 @@ THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"
 SEPARATOR = re.compile(rf"(?<![\d.]){THOUSANDS}(?!\d)|\{{,\}}|(,)")
 SCALE = re.compile(
     r"\s*(?:(?:\\times|\\cdot|[×·])\s*10\s*\^\s*\{?\s*(?P<power>[-−]?\d{1,2})"
-    r"|(?P<word>k|K|thousand|M|million|bn|billion|percent|per cent)\b)"
+    r"|(?P<word>(?:k|K|thousand|M|million|bn|billion|percent|per cent)\b|\\%))"
 )
 POWERS = {"k": 3, "thousand": 3, "m": 6, "million": 6, "bn": 9, "billion": 9}
-FORMULA_NUMBER = re.compile(rf"(?<!\d)(?>{DIGITS})(?:(?:\\,| )?\\%)?")
+FORMULA_NUMBER = re.compile(rf"(?<!\d)(?>{DIGITS})(?:(?:\\,| )?\\%|%\Z)?")
+# "46 fewer" and "falls by 46" may each quote a result of -46.
+LESS_AFTER = re.compile(r"\$?\s+(?:[a-z]+\s+)?(?:fewer|less|lower)\b")
+LESS_BEFORE = re.compile(r"\b(?:f[ae]ll|drop|decreas|declin)\w*\s+(?:by|of)\s+(?:about\s+)?\$?\Z")
 
 
 class TypedNumbers:
@@ -107,13 +110,13 @@ class TypedNumbers:
         if not any(len(found[0]) > 1 for found in number.finditer(text)):
             return
         allowed: set[int] = set()
-        for entry, pattern in self.given.items():
-            for found in pattern.finditer(text):
+        parted = (FORMULA_LIST if in_formula else PROSE_LIST).sub(_without_separators, text)
+        for (entry, pattern), spelling in product(self.given.items(), {text, parted}):
+            for found in pattern.finditer(spelling):
                 allowed.update(range(*found.span()))
                 self.used.add(entry)
         exempt = IN_FORMULA if in_formula else IN_PROSE
-        text = (FORMULA_LIST if in_formula else PROSE_LIST).sub(_without_separators, text)
-        for found in number.finditer(exempt.sub(lambda match: BLANK * len(match[0]), text)):
+        for found in number.finditer(exempt.sub(lambda match: BLANK * len(match[0]), parted)):
             if len(found[0]) > 1 and found.start() not in allowed:
                 yield found
 
@@ -129,7 +132,8 @@ def intervals_of(typed: str, before: str, after: str) -> list[tuple[float, float
         powers = [0, POWERS.get(word.lower(), -2)] if word else [int(exponent.replace("−", "-"))]
     # In "10-20" the mark is a dash, and in "a - 0.5" the number may be shown with either sign.
     is_negative = re.search(r"(?<![\w%)}\0-])[-−][$€£₴]?$", before)
-    signs = [-1] if is_negative else [1, -1] if re.search(r"[-−] ?$", before) else [1]
+    may_be = re.search(r"[-−] ?$", before) or LESS_BEFORE.search(before) or LESS_AFTER.match(after)
+    signs = [-1] if is_negative else [1, -1] if may_be else [1]
     intervals = []
     for spelling, power, sign in product(spellings, powers, signs):
         with suppress(ArithmeticError):
