@@ -24,8 +24,8 @@
   place(top, float: true, clearance: 1.6em, v(8mm) + head(name, name, opens: true) + title)
 }
 
-// `sections` are those around the page, each with whether it starts here. The later pages of a
-// section follow on, to save paper.
+// `sections` are those around the page, each with whether it starts here. Pages follow on, to save
+// paper, and a section's first needs a fifth of a sheet.
 #let chapter(place-name, name, title, sections, is-compact, body) = {
   let part = if sections.len() > 0 { sections.last().first() } else { settings.course }
   let trail = {
@@ -37,9 +37,15 @@
   set heading(offset: sections.len())
   let top-part = title-block(anchor(place-name) + trail, heading(depth: 1, title), none)
   if is-compact { dense(head(part, name, opens: true) + top-part, body) } else {
-    if sections.len() == 0 or sections.first().last() { opening(part, top-part) } else {
+    if sections.len() == 0 { opening(part, top-part) } else {
+      let starts = sections.first().last()
       place.flush()
-      v(3em, weak: true)
+      v(if starts { 6em } else { 3em }, weak: true)
+      if starts {
+        block(height: 20%, breakable: false, below: 0pt)
+        v(-20%)
+        [#metadata(none)<part>]
+      }
       top-part
     }
     head(part, name)
@@ -66,7 +72,8 @@
   let title = title-block(head(say("index"), none, opens: true), heading(depth: 1, say("index")), none)
   show: dense.with(title)
   context {
-    let parts = query(<head>).filter(mark => mark.value.last()).map(mark => mark.location().page())
+    let parts = query(<head>).filter(mark => mark.value.last()) + query(<part>)
+    let parts = parts.map(mark => mark.location().page())
     let uses = (:)
     for use in query(<indexed>) {
       uses.insert(use.value, uses.at(use.value, default: ()) + (use.location(),))

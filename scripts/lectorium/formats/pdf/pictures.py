@@ -10,13 +10,13 @@ from turbohtml import Element, Html, Text
 from lectorium.core.nodes import elements, has, of_kind, parse
 from lectorium.formats.pdf.compiler import is_drawable
 from lectorium.formats.pdf.converter import Converter, style_of
+from lectorium.formats.pdf.floats import is_unbroken
 from lectorium.formats.pdf.fonts import unprintable
 from lectorium.formats.pdf.markup import call, content
-from lectorium.formats.pdf.prose import is_short, lines_of
+from lectorium.formats.pdf.prose import FLOAT
 from lectorium.formats.pdf.stand_ins import stand_in
 
 PLOT_SCALE = 0.76  # brings a plot's lettering, sized for a screen, below that of the text
-FLOATS_FROM, HALF_A_PAGE = 9, 24  # lines
 # draw.io sets each label in HTML, with a plain copy beside it, and adds a note about that.
 HTML_IN_SVG = "switch > foreignObject:has(+ *), switch:has(> g[requiredFeatures] + a)"
 
@@ -32,24 +32,11 @@ def figure(page: Converter, element: Element) -> str:
     with page.apart():
         words = " ".join([page.inside(caption), *(page.inside(note.extract()) for note in notes)])
         body = page.nodes(child for child in element.children if child != caption)
-    whole = is_short(element, 40 if element.select_one("svg, img") else 22)
-    on_top, holder = caption == parts[0], element.closest(of_kind("cell")) or element
+    on_top, whole = caption == parts[0], is_unbroken(element)
     markup = page.exhibit(element, call("captioned", content(body), content(words), on_top, whole))
-    # Text goes on past a figure that does not fit. A table stays under the code that made it.
-    is_free = holder.parent == page.root and not (on_top and holder.select_one(of_kind("code")))
-    if whole and is_free and not is_short(element, FLOATS_FROM):
-        return call("floating", content(markup), _is_near_heading(holder))
+    if place := element.attr(FLOAT):
+        return call("floating", content(markup), place == "foot")
     return markup
-
-
-def _is_near_heading(figure: Element) -> bool:
-    """Whether its section's heading may be on its page, so that it must not float to the top."""
-    lines = 0.0
-    for before in (node for node in figure.previous_siblings if isinstance(node, Element)):
-        if before.matches("h1, h2") or lines > HALF_A_PAGE:
-            break
-        lines += 0 if before.select_one("figcaption") else lines_of(before)
-    return lines <= HALF_A_PAGE
 
 
 def drawing(page: Converter, element: Element) -> str:

@@ -13,6 +13,7 @@ PICTURE_LINES = 17
 ANSWERS = of_kind("solution", "explanation")
 # Before a cell, or the first of the two paragraphs of an entry such as a glossary's.
 _INTRODUCTION = ".lx-optional, :has(+ .lx-cell, + [lx-points]), h3 + p:has(+ p + h2, + p + h3)"
+FLOAT = "data-float"  # on a figure that floats: to the "foot" of a page, or to "any" end
 _NEGATIVE = re.compile(r"-[0-9][0-9,.]*%?")
 
 
@@ -54,7 +55,8 @@ def division(page: Converter, element: Element) -> str:
 def paragraph(page: Converter, element: Element) -> str:
     leads = element.text.rstrip().endswith(":") or element.matches(":has(+ p > .lx-equation)")
     introduces = element.matches(_INTRODUCTION) and is_short(element, 4)
-    if introduces or (leads and is_short(element, 7)):
+    is_parted = element.matches(f":has(+ [{FLOAT}], + * [{FLOAT}]):not(:has(+ * pre))")
+    if (introduces or (leads and is_short(element, 7))) and not is_parted:
         return call("lead-in", content(page.inside(element)))
     return division(page, element)
 

@@ -14,6 +14,7 @@ from lectorium.formats.pdf import (
     tables,
 )
 from lectorium.formats.pdf.converter import Converter, Rule, TypstPage
+from lectorium.formats.pdf.floats import mark_floats
 from lectorium.formats.pdf.fonts import spelled_out
 from lectorium.formats.pdf.markup import verbatim
 from lectorium.formats.pdf.prose import nothing, wrapped_in
@@ -82,6 +83,7 @@ RULES: dict[str, Rule] = {
 def convert(document: Document, edition: Edition) -> TypstPage:
     page = Converter(document, edition, RULES)
     result = page.result
+    mark_floats(page.root)
     result.body = page.inside(page.root)
     result.is_worksheet = exercises.is_worksheet(page)
     result.key = exercises.answer_key(page)
