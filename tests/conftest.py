@@ -51,7 +51,7 @@ def built_course(tmp_path_factory, worker_id):
     with lock(shared / "real.lock"):
         real = Course(shared / "real")
         if not real.site.exists():
-            for name in ("docs", "snippets"):
+            for name in ("docs", "snippets", "translations"):
                 shutil.copytree(ROOT / name, real.root / name, dirs_exist_ok=True)
             shutil.copy(ROOT / "mkdocs.yml", real.root)
             real.build_ok()

@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import median
 
 from benchmark.content import EXPLORER_STATES
-from benchmark.edits import copy_the_course, edit_times, picture_times
+from benchmark.edits import copy_the_course, edit_times, picture_times, value_time
 from benchmark.timing import builds, fetch, serving, timed, typical
 from benchmark.tools import LECTORIUM, PEER_TOOLS, ROOT, Tool, install_peers
 
-PARTS = ("builds", "explorers", "handouts", "course", "edits", "exams")
+PARTS = ("builds", "explorers", "handouts", "course", "editions", "edits", "exams")
 SMALL = 12  # pages, for explorers and handouts
 
 
@@ -101,6 +101,22 @@ def time_the_course(work: Path) -> None:
     table(["This course", "Cold", "Nothing changed", "Prose edit", "Largest process"], rows)
 
 
+def time_editions(work: Path) -> None:
+    folders = [copy_the_course(work / f"editions{many}", many) for many in (False, True)]
+    one, many = (timed(["lectorium", "build"], each, LECTORIUM.environment) for each in folders)
+    languages = len([*(folders[1] / "translations").iterdir()])
+    measured = [
+        ("Cold build, with PDFs", seconds, one.seconds, many.seconds),
+        ("Its largest process", "{:.0f} MB".format, one.megabytes, many.megabytes),
+        ("Preview, save to served: a new value", seconds, *map(value_time, folders)),
+    ]
+    rows = [
+        [name, shown(alone), shown(together), f"{(together / alone - 1) / languages:+.0%}"]
+        for name, shown, alone, together in measured
+    ]
+    table(["This course", "English", f"With {languages} editions", "For each edition"], rows)
+
+
 def time_edits(work: Path) -> None:
     folder = copy_the_course(work / "edits")
     cold, picture = picture_times(folder)
@@ -158,6 +174,8 @@ def main() -> None:
             compare_handouts(work)
         if "course" in arguments.parts:
             time_the_course(work)
+        if "editions" in arguments.parts:
+            time_editions(work)
         if "edits" in arguments.parts:
             time_edits(work)
         if "exams" in arguments.parts:

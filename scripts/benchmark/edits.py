@@ -41,11 +41,20 @@ X.shape
 _marks = itertools.count()
 
 
-def copy_the_course(folder: Path) -> Path:
-    for name in ("docs", "snippets"):
+def copy_the_course(folder: Path, with_editions: bool = False) -> Path:
+    for name in ("docs", "snippets", "translations"):
         shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / "mkdocs.yml", folder)
+    settings = (ROOT / "mkdocs.yml").read_text("utf-8")
+    english = re.sub(r"(?m)^ +languages: .*\n", "", settings)
+    (folder / "mkdocs.yml").write_text(settings if with_editions else english, "utf-8")
     return folder
+
+
+def value_time(folder: Path) -> float:
+    """Seconds from saving a new value in a lecture until the preview serves it."""
+    file = min(folder.glob(f"docs/{LECTURES[0]}*/index.md"))
+    with serving(LECTORIUM, folder, f"{file.parent.name}/", "</article>") as address:
+        return typical(partial(_save_to_served, file, address, "value"))
 
 
 def picture_times(folder: Path) -> tuple[float, float]:

@@ -11,6 +11,7 @@ from tests.courses import ROOT
 
 PARTS = sorted({page.relative_to(ROOT / "docs").parts[0] for page in (ROOT / "docs").rglob("*.md")})
 LECTURES = [part for part in PARTS if part[0].isdigit()]
+IN_EDITIONS = ["uk/04-outliers", "pl/07-thresholds-and-profit"]
 FIRST_VIEW_BYTES = 400_000
 NO_SHIFT = 0.01  # a tenth of what the Core Web Vitals call good
 # The other rules read only the markup, which is the same in both themes and at any width.
@@ -30,7 +31,7 @@ def pages_in(site, part):
     return [file.relative_to(site).as_posix().removesuffix("index.html") for file in files]
 
 
-@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("part", PARTS + IN_EDITIONS)
 def test_pages_load_cleanly_and_are_accessible_in_both_themes(built_course, visit, part):
     found = []
     for path in pages_in(built_course, part):
@@ -51,7 +52,7 @@ def test_pages_load_cleanly_and_are_accessible_in_both_themes(built_course, visi
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("lecture", LECTURES)
+@pytest.mark.parametrize("lecture", LECTURES + IN_EDITIONS)
 def test_a_lectures_first_view_is_small(built_course, visit, lecture):
     reader = visit(built_course, f"{lecture}/")
     reader.page.wait_for_load_state("networkidle")
@@ -63,7 +64,8 @@ def test_a_lectures_first_view_is_small(built_course, visit, lecture):
 def test_every_question_accepts_its_answer_and_explains_the_others(built_course, visit):
     quizzes = [
         file
-        for file in sorted(built_course.rglob("index.html"))
+        for part in PARTS + IN_EDITIONS
+        for file in sorted((built_course / part).rglob("index.html"))
         if b'class="admonition quiz"' in file.read_bytes()
     ]
     assert quizzes
@@ -78,12 +80,12 @@ def test_every_question_accepts_its_answer_and_explains_the_others(built_course,
               quiz.querySelector(".lx-primary").click();
               const why = choice.querySelector(".lx-why").textContent;
               const feedback = quiz.querySelector(".lx-feedback").textContent;
-              return [quiz.id, choice.dataset.right, why, feedback];
+              const verdict = lectorium.text(choice.dataset.right === "true" ? "right" : "wrong");
+              return [quiz.id, verdict, why, feedback];
             })"""
         )
         assert tried
-        for question, is_right, why, feedback in tried:
-            verdict = "Right." if is_right == "true" else "Not quite."
+        for question, verdict, why, feedback in tried:
             assert feedback == verdict + why, f"{file}: {question}"
         page.close()
 
@@ -121,8 +123,8 @@ def test_a_glossary_term_finds_the_section_that_explains_it_and_then_its_entry(b
         first, *others = map(urlsplit, map(unquote, addresses))
         is_first = first.path == taught.path and taught.fragment in ("", first.fragment)
         is_second = (others[0].path, others[0].fragment) == (entry.path, entry.fragment)
-        in_manual = ["/manual/" in address.path for address in others]
-        if not (is_first and is_second and in_manual == sorted(in_manual)):
+        aside = [bool(re.search("/(manual|lecturers)/", address.path)) for address in others]
+        if not (is_first and is_second and aside == sorted(aside)):
             wrong[name] = addresses[:3]
     assert not wrong
 

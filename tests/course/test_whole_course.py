@@ -21,6 +21,7 @@ PAGES = {
     for path in SOURCES
     if (name := path.relative_to(DOCS).as_posix())
 }
+WITH_NOTEBOOKS = [name for name, page in PAGES.items() if page.cells and "slides" not in name]
 SEED = re.compile(r"\bSEED = 1\b")
 
 
@@ -62,7 +63,7 @@ def test_changing_one_price_changes_what_depends_on_it_or_fails_a_claim(tmp_path
     assert all(cause.startswith("false claim") for cause in causes)
 
 
-@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if page.cells])
+@pytest.mark.parametrize("name", WITH_NOTEBOOKS)
 def test_the_notebook_runs_alone_and_gives_the_sites_numbers(built_course, tmp_path, name):
     url = re.sub(r"(?:/?index)?\.\w+$", "", name)
     place = Place(f"{url}/index.html".lstrip("/"), url and f"{url}/")
@@ -82,6 +83,8 @@ def test_the_notebook_runs_alone_and_gives_the_sites_numbers(built_course, tmp_p
         if step["kind"] == "cell":
             checks = checks if "download" in options else next(cells)
             checks = next(cells) if "check" in options else checks
+        elif "in_explorer" in options:  # it has the explored keywords, which Jupyter lacks
+            continue
         elif step["kind"] == "claim":
             checks.append(code)
         else:
