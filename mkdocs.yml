@@ -9,6 +9,7 @@ plugins:
   - search
   - lectorium:
       glossary: glossary.md
+      languages: [uk, pl]
       numbering: topic
       public: [snippets]
 

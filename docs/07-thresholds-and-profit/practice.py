@@ -172,7 +172,7 @@ scales = pd.DataFrame(
 scales
 
 # %% [markdown]
-# In [](#cubed), the AUC and the search do not change, because they use only the order. The formula loses {{ scales.iloc[0, 1] - scales.iloc[1, 1] }} UAH per applicant. A threshold of {{ formula:.3f }} on the new scores is a threshold of {{ formula ** (1 / 3):.2f }} on the probabilities.
+# In [](#cubed), the AUC and the search do not change, because they use only the order. The profit at the formula's threshold falls by {{ scales.iloc[0, 1] - scales.iloc[1, 1] }} UAH per applicant. A threshold of {{ formula:.3f }} on the new scores is a threshold of {{ formula ** (1 / 3):.2f }} on the probabilities.
 # {{ assert scales["AUC"].nunique() == scales["Search"].nunique() == 1 }}
 # {{ assert scales.iloc[1, 1] < scales.iloc[0, 1] - 100 }}
 #

@@ -105,16 +105,16 @@ def time_editions(work: Path) -> None:
     folders = [copy_the_course(work / f"editions{many}", many) for many in (False, True)]
     one, many = (timed(["lectorium", "build"], each, LECTORIUM.environment) for each in folders)
     languages = len([*(folders[1] / "translations").iterdir()])
-    measured = [
-        ("Cold build, with PDFs", seconds, one.seconds, many.seconds),
-        ("Its largest process", "{:.0f} MB".format, one.megabytes, many.megabytes),
-        ("Preview, save to served: a new value", seconds, *map(value_time, folders)),
-    ]
+    measured = {
+        "Cold build, with PDFs": [one.seconds, many.seconds],
+        "Preview, save to served: a new value": [*map(value_time, folders)],
+    }
     rows = [
-        [name, shown(alone), shown(together), f"{(together / alone - 1) / languages:+.0%}"]
-        for name, shown, alone, together in measured
+        [name, seconds(alone), seconds(together), f"{(together / alone - 1) / languages:+.0%}"]
+        for name, (alone, together) in measured.items()
     ]
     table(["This course", "English", f"With {languages} editions", "For each edition"], rows)
+    print(f"\nThe largest process with editions: {many.megabytes:.0f} MB.")
 
 
 def time_edits(work: Path) -> None:

@@ -44,7 +44,7 @@ class TranslatedSite(Assembly):
         self.settings = replace(
             course,
             title=text(course.title),
-            description="\n\n".join(map(text, filter(None, [course.description, NOTICE]))),
+            description=f"{course.description and text(course.description)}\n\n{self.notice}".strip(),
             site_url=course.site_url and f"{course.site_url.rstrip('/')}/{self.prefix}",
             language=language,
             is_translation=True,
