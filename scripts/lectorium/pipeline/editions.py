@@ -41,10 +41,11 @@ class TranslatedSite(Assembly):
         course, text = original.settings, self.titles.text
         note = "Stands on every page. Say here who translated it, and how to correct it."
         self.notice = text(NOTICE, note=note)
+        description = course.description and text(course.description)
         self.settings = replace(
             course,
             title=text(course.title),
-            description=f"{course.description and text(course.description)}\n\n{self.notice}".strip(),
+            description=f"{description}\n\n{self.notice}".strip(),
             site_url=course.site_url and f"{course.site_url.rstrip('/')}/{self.prefix}",
             language=language,
             is_translation=True,
