@@ -144,3 +144,13 @@ def test_a_lecture_keeps_still_on_a_phone_whose_fonts_come_late(built_course, vi
     reader.page.unroute("**/*.woff2")  # lets the held requests go
     reader.page.wait_for_load_state()
     assert reader.layout_shift() <= NO_SHIFT
+
+
+def test_the_switch_of_languages_keeps_the_section_on_a_phone(built_course, visit):
+    page = visit(built_course, "04-outliers/", viewport=PHONE).page
+    section = page.locator("article h2").nth(2)
+    section.evaluate("(heading) => heading.scrollIntoView()")
+    anchor = section.get_attribute("id")
+    page.get_by_role("link", name="Polski").click()
+    expect(page).to_have_url(re.compile(f"/pl/04-outliers/#{anchor}$"))
+    expect(page.locator(f"#{anchor}")).to_be_in_viewport()
