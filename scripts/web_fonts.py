@@ -25,7 +25,7 @@ ITALIC = ("fontpkg-literata", "fontpkg_literata/files/Literata-Italic[opsz,wght]
 # What nearly every formula needs. Other characters come from the full font, which a browser
 # fetches only for a page that has one.
 MATHS = (
-    "20-7E,A0-FF,131,2C6-2DC,300-30C,332,338,391-3C9,3D1-3F5,2010-2044,2061-2064,20D7,2102-2134,"
+    "20-7E,A0-17F,2C6-2DC,300-30C,332,338,391-3C9,3D1-3F5,2010-2044,2061-2064,20D7,2102-2134,"
     "2190-2195,21A6,21D0-21D4,2200-222B,2234-2248,2254,225C,2260-226B,2282-2287,22A4-22A5,"
     "22C5,22EE-22F1,2308-230B,239B-23B3,23DE-23DF,27E8-27E9,27F5-27FA,FE00-FE01,"
     "1D400-1D467,1D53C,1D6E2-1D71B,1D7D9"

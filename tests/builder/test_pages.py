@@ -287,7 +287,7 @@ def test_markdown_as_jupyter_takes_it_works_too(course):
 
     cells[2]["source"] = "open('beside.csv')"
     said = course.write("docs/index.ipynb", json.dumps({"cells": cells}, indent=1)).problems()
-    assert "folder of mkdocs.yml, where all cells run. This is in cell 3 of the notebook." in said
+    assert "the folder docs, where its cells run. This is in cell 3 of the notebook." in said
 
 
 def test_search_has_prose_and_no_code(built):

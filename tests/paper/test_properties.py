@@ -204,10 +204,11 @@ def test_no_sheet_is_used_for_a_few_lines():
 def test_text_goes_on_past_a_figure_that_does_not_fit():
     drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="400" height="500"></svg>'
     figure = f"<figure>{drawing}<figcaption>Caption</figcaption></figure>"
-    first, second = opened(handout("<p>Text</p>" * 20 + figure + "<p>More</p>" * 20))
+    more = "<p>More</p>" * 40
+    first, second, *_ = opened(handout("<p>Text</p>" * 20 + figure + more))
     assert "More" in first.get_text()
     assert "Caption" in second.get_text()
-    page = opened(handout(f"<h2>Heading</h2>{figure.replace('500', '200')}<p>More</p>"))[0]
+    page = opened(handout(f"<h2>Heading</h2>{figure.replace('500', '200')}{more}"))[0]
     assert page.search_for("Heading")[0].y0 < page.search_for("Caption")[0].y0
 
 
@@ -216,3 +217,11 @@ def test_the_rows_of_a_very_long_table_stay_level():
     pages = opened(handout(f"<table><thead><tr>{'<th>h</th>' * 3}</tr></thead>{rows}</table>"))
     at = {w[4]: (page.number, round(w[3])) for page in pages for w in page.get_text("words")}
     assert all(at[f"r{n}"] == at[f"v{n}"] for n in range(605))
+
+
+def test_the_last_figures_stay_in_order_and_before_the_end_of_their_page():
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="400" height="100"></svg>'
+    figures = (f"<figure>{drawing}<figcaption>{name}</figcaption></figure>" for name in "AB")
+    page = opened(handout("<h2>Heading</h2>" + "<p>Text</p>".join(figures) + "<p>End</p>"))[0]
+    words = sorted(page.get_text("words"), key=lambda word: word[1])
+    assert [word[4] for word in words if word[4] in ("A", "B", "End")] == ["A", "B", "End"]

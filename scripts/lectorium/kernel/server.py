@@ -79,6 +79,8 @@ def serve(scratch: Path) -> None:
 
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # to bury ended checkpoints
         folder = fork_on_order(os.dup(0), reports, scratch, prepare)
+    except OSError as error:  # a full disk, say
+        sys.exit(f"lectorium: {error}")
     finally:
         if folder is None:
             shutil.rmtree(scratch, ignore_errors=True)
