@@ -1,6 +1,9 @@
 """Calls Typst."""
 
 import json
+import pickle
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,6 +15,8 @@ import typst
 
 from lectorium.formats.pdf.fonts import fonts
 
+LARGE = 500_000  # bytes of source and pictures, which is more than a lecture has
+
 
 class Typeset(NamedTuple):
     pdf: bytes
@@ -21,13 +26,28 @@ class Typeset(NamedTuple):
 
 def typeset(project: Mapping[str, bytes], with_facts: bool = False) -> Typeset:
     """Compiles the project's main.typ. Raises typst.TypstError."""
+    if sum(map(len, project.values())) < LARGE:
+        return _typeset(project, with_facts)
+    # Typst keeps all that it laid out until it has compiled ten more documents, and the allocator
+    # keeps much of it even then. A process of its own gives it all back.
+    command = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
+    done = subprocess.run(command, input=pickle.dumps((project, with_facts)), capture_output=True)
+    if done.returncode:
+        raise typst.TypstError(done.stderr.decode(errors="replace").strip() or "Typst was killed")
+    return Typeset(*pickle.loads(done.stdout))
+
+
+def _serve() -> None:
+    try:
+        sys.stdout.buffer.write(pickle.dumps(_typeset(*pickle.load(sys.stdin.buffer))))
+    except typst.TypstError as error:
+        sys.exit(str(error))
+
+
+def _typeset(project: Mapping[str, bytes], with_facts: bool) -> Typeset:
     with _compiler(project) as compiler:
         pdf, warnings = compiler.compile_with_warnings()
         facts = json.loads(compiler.query("<fact>", field="value")) if with_facts else []
-    # Typst keeps all that it laid out until it has compiled ten more documents, which for ten
-    # lectures is hundreds of megabytes. Empty ones count, and take next to no time.
-    for _ in range(11):
-        typst.compile(b"", font_paths=fonts(), format="svg")
     assert isinstance(pdf, bytes)
     return Typeset(pdf, [warning.message for warning in warnings], facts)
 
