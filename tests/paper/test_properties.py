@@ -4,6 +4,7 @@ from html import escape
 from pathlib import Path
 
 import pytest
+import typst
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from math_core import LatexToMathML
@@ -13,6 +14,7 @@ from lectorium.core.document import Document, Place
 from lectorium.core.edition import Edition
 from lectorium.core.locale import Locale
 from lectorium.core.settings import Settings
+from lectorium.formats.pdf import compiler
 from lectorium.formats.pdf.writer import PdfWriter
 from tests.paper.reading import (
     beyond_margins,
@@ -225,3 +227,12 @@ def test_the_last_figures_stay_in_order_and_before_the_end_of_their_page():
     page = opened(handout("<h2>Heading</h2>" + "<p>Text</p>".join(figures) + "<p>End</p>"))[0]
     words = sorted(page.get_text("words"), key=lambda word: word[1])
     assert [word[4] for word in words if word[4] in ("A", "B", "End")] == ["A", "B", "End"]
+
+
+def test_a_large_document_is_set_like_a_small_one_and_names_its_fault():
+    source, ballast = b"#set document(date: none)\nText", {"unused": b" " * compiler.LARGE}
+    assert compiler.typeset({"main.typ": source} | ballast) == compiler.typeset(
+        {"main.typ": source}
+    )
+    with pytest.raises(typst.TypstError, match=r"^unknown variable: nope$"):
+        compiler.typeset({"main.typ": b"#nope"} | ballast)

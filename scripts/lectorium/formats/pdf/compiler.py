@@ -33,7 +33,8 @@ def typeset(project: Mapping[str, bytes], with_facts: bool = False) -> Typeset:
     command = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
     done = subprocess.run(command, input=pickle.dumps((project, with_facts)), capture_output=True)
     if done.returncode:
-        raise typst.TypstError(done.stderr.decode(errors="replace").strip() or "Typst was killed")
+        message = done.stderr.decode(errors="replace").strip() or "Typst was killed"
+        raise typst.TypstError(message)  # type: ignore[call-arg]  # with more, str() is a tuple
     return Typeset(*pickle.loads(done.stdout))
 
 
